@@ -47,6 +47,7 @@ def merge_rows(table: Singles, copies: Singles, start: int, stop: int) -> None:
 _PIECE_TOKENS = 2000
 _ROUND_TOKENS_PER_WORD = 6
 _GROWTH = 0.05
+_FULL_RATE_SHARE = 0.4
 
 
 def _cut(text: Ids) -> Offsets:
@@ -74,7 +75,7 @@ def train(
     workers: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """Train `table` in place, at a rate that falls from one to the other. Gives epoch losses."""
+    """Train `table` in place, holding one rate, then falling to the other. Gives epoch losses."""
     edges = _cut(task.text)
     per_epoch = len(edges) - 1
     # The first piece of every share, then the second of every share, and so on.
@@ -83,7 +84,7 @@ def train(
     )
     counters, piece_rates = (
         rng.integers(1 << 62, size=len(pieces)),
-        np.linspace(*rates, len(pieces)),
+        np.interp(np.linspace(0, 1, len(pieces)), [_FULL_RATE_SHARE, 1], rates),
     )
     most_outputs = task.negative + 1 if task.negative else int(np.diff(task.paths.offsets).max())
     room, results = -(-most_outputs // GROUP) * GROUP, np.zeros((len(pieces), 2))

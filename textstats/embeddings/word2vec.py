@@ -48,7 +48,7 @@ class Word2Vec:
             every word.
         noise_power: Noise words are drawn in proportion to their count raised to this power.
         dynamic_window: Draw each window's reach at random, up to `window`.
-        learning_rate: The first rate, which falls in a straight line to `final_learning_rate`.
+        learning_rate: The rate for the first 40% of training. It then falls in a straight line.
         final_learning_rate: The last rate.
         initial: Vectors to start from, for the words that they cover.
         output: What `vectors` holds: the `"target"` or the `"context"` vectors, their `"sum"`,
@@ -123,9 +123,8 @@ class Word2Vec:
 
     def _starting_table(self, words: list[str], rng: np.random.Generator) -> Singles:
         table = aligned_zeros(2 * len(words) + 2, self.dim)
-        table[: len(words), : self.dim] = (
-            2 * rng.random((len(words), self.dim), np.float32) - 1
-        ) / self.dim
+        # Four times the original program's range: tiny vectors have tiny gradients.
+        table[: len(words), : self.dim] = rng.uniform(-4, 4, (len(words), self.dim)) / self.dim
         if self.initial is not None:
             rows = [row for row, word in enumerate(words) if word in self.initial]
             if not rows:
