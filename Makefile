@@ -10,13 +10,13 @@ book: export
 
 test: lint
 	$(BIN)/python -m tools.export --check
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 2 --dist loadgroup -m "not slow"
 
 run: export
 	$(BIN)/python -m tools.run_pages $(PAGES)
 
-quick: .venv/book.ready
-	$(BIN)/python -m tools.run_pages --quick
+quick: .venv/dev.ready
+	$(BIN)/pytest -n 2 -m slow
 
 export: .venv/book.ready
 	$(BIN)/python -m tools.export
@@ -40,10 +40,10 @@ $(BIN)/lmplz: | .venv/dev.ready
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --group dev -o constraints.txt
+		pyproject.toml --all-extras --group dev -o constraints.txt
 
 .venv/%.ready: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) -e . --group $*
+	$(INSTALL) -e ".[pretrained]" --group $*
 	touch $@
 
 $(BIN)/uv:

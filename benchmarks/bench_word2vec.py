@@ -3,6 +3,7 @@
 import tempfile
 import time
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from gensim.test.utils import datapath
 
 import textstats as ts
 from benchmarks.harness import Table
+from textstats.embeddings.huffman import huffman_paths
 from textstats.parallel import worker_count
 from textstats.text.markup import strip_html
 
@@ -37,10 +39,17 @@ def quality(vectors: Any) -> list[float]:
     ]
 
 
+def share_tree(ours: Any, theirs: Any) -> None:
+    """Ties allow many Huffman trees, whose scores differ by more than the seeds' do."""
+    paths = huffman_paths(ours.expandos["count"])
+    for word, (start, stop) in zip(ours.index_to_key, pairwise(paths.offsets), strict=True):
+        theirs.set_vecattr(word, "point", paths.nodes[start:stop][::-1].astype(np.uint32))
+        theirs.set_vecattr(word, "code", (paths.signs[start:stop][::-1] < 0).astype(np.uint8))
+
+
 def with_gensim(model: ts.Word2Vec, **text: Any) -> Any:
     sampled = model.objective == "negative"
-    return Word2Vec(
-        **text,
+    peer = Word2Vec(
         vector_size=model.dim,
         window=model.window,
         min_count=model.min_count,
@@ -51,12 +60,18 @@ def with_gensim(model: ts.Word2Vec, **text: Any) -> Any:
         epochs=model.epochs,
         workers=model.workers,
         seed=model.seed,
-    ).wv
+    )
+    peer.build_vocab(**text)
+    if not sampled:
+        share_tree(model.vectors, peer.wv)
+    totals = {"total_examples": peer.corpus_count, "total_words": peer.corpus_total_words}
+    peer.train(**text, **totals, epochs=peer.epochs)
+    return peer.wv
 
 
 def race(table: Table, case: Case, sentences: list[list[str]], path: Path) -> None:
     """gensim reads a list for even seeds and a file for odd ones, and its best time counts."""
-    modes: list[dict[str, Any]] = [{"sentences": sentences}, {"corpus_file": str(path)}]
+    modes: list[dict[str, Any]] = [{"corpus_iterable": sentences}, {"corpus_file": str(path)}]
     our_times, their_times, ours, theirs = [], [], [], []
     for seed in range(SEEDS):
         model = ts.Word2Vec(**case.options, workers=min(worker_count(), 4), seed=seed)

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from scipy import optimize, stats
+from scipy.special import softmax
 
 import textstats as ts
 from tests.resources import data_file
+from textstats.language_model.gated_mixture import fit_gate
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +71,12 @@ def test_attribution_needs_a_shared_vocabulary(sherlock):
     shared = ts.Vocabulary([*separate["doyle"].vocabulary, *separate["verne"].vocabulary])
     fair = {name: ts.NGramModel(3, vocabulary=shared).fit(text) for name, text in texts.items()}
     assert ts.compare(fair, disputed, n_resamples=20).perplexity.idxmin() == "doyle"
+
+
+def test_a_gate_recovers_the_weights_that_made_the_data():
+    rng = np.random.default_rng(0)
+    clues = np.vstack([np.ones(20_000), rng.integers(2, size=20_000)])
+    from_second = rng.random(20_000) < np.where(clues[1], 0.9, 0.2)
+    heads = rng.random(20_000) < np.where(from_second, 0.9, 0.1)
+    gate = fit_gate(clues, np.log(np.where(heads, [[0.1], [0.9]], [[0.9], [0.1]])))
+    assert softmax(gate @ [[1, 1], [0, 1]], axis=0)[1] == pytest.approx([0.2, 0.9], abs=0.02)

@@ -21,7 +21,23 @@ def mixture(train, folder):
     return ts.Mixture([first, ts.Mixture([second, first])], [0.3, 0.7])
 
 
-MODELS = {
+def gated(train, folder):
+    rest, held_out = train.split(0.2)
+    return ts.GatedMixture([ts.NGramModel(n).fit(rest) for n in (1, 3)]).fit(held_out)
+
+
+def network(kind, **options):
+    return lambda train, _: kind(dim=16, epochs=1, **options).fit(train)
+
+
+NETWORKS = {
+    "feedforward": network(ts.FeedForwardLM, hidden=16),
+    "elman": network(ts.RecurrentLM, cell="elman", hidden=24, learn_first_state=True),
+    "lstm": network(ts.RecurrentLM, hidden=16),
+    "character lstm": network(ts.RecurrentLM, hidden=16, unit="char"),
+    "transformer": network(ts.TransformerLM),
+}
+MODELS = NETWORKS | {
     "kneser-ney": lambda train, _: ts.NGramModel().fit(train),
     "unigram": lambda train, _: ts.NGramModel(1, ts.Interpolated()).fit(train),
     "add-alpha": lambda train, _: ts.NGramModel(4, ts.AddAlpha(1)).fit(train),
@@ -29,11 +45,16 @@ MODELS = {
     "characters": lambda train, _: ts.NGramModel(6, unit="char").fit(train),
     "imported": imported,
     "mixture": mixture,
+    "gated mixture": gated,
 }
 TEXT = "The Prime Minister said no. Zyzzyva isn’t here!"
 
 
-@pytest.fixture(scope="module", params=MODELS)
+# A model's tests stay on one worker, so that it is trained once.
+KINDS = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in MODELS]
+
+
+@pytest.fixture(scope="module", params=KINDS)
 def lm(request, news_split, tmp_path_factory):
     return MODELS[request.param](news_split[0], tmp_path_factory.mktemp("model"))
 

@@ -11,6 +11,11 @@ from tools.settings import NBS_PATH, ROOT
 CORPUS_LINE = re.compile(r"^corpus = ts\.datasets\.sherlock\(\).*$", re.MULTILINE)
 
 
+@pytest.fixture(autouse=True)
+def empty_model_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTSTATS_MODELS", str(tmp_path / "models"))
+
+
 def code(path):
     return "\n".join(cell.source for cell in pages.code_cells(pages.read(path)))
 
@@ -23,6 +28,10 @@ def require_data(source, request):
 
 def each(paths):
     return pytest.mark.parametrize("path", paths, ids=lambda path: str(path.relative_to(NBS_PATH)))
+
+
+def marked(path):
+    return path if path in FAST else pytest.param(path, marks=pytest.mark.slow)
 
 
 ALL = pages.all_pages()
@@ -48,7 +57,15 @@ def test_a_page_runs_alone_and_gives_its_stored_results(path, request):
         assert same_results(before, after), f"Stored:\n{before}\nFresh:\n{after}"
 
 
-@each(ON_SHERLOCK)
+@pytest.mark.slow
+@each([path for path in ALL if path not in FAST])
+def test_a_slow_page_runs_alone_at_its_quick_size(path, request):
+    require_data(code(path), request)
+    for cell in pages.code_cells(run_pages.execute(path, quick=True)):
+        assert not any(output.get("name") == "stderr" for output in cell.outputs)
+
+
+@each(list(map(marked, ON_SHERLOCK)))
 def test_one_line_points_a_page_at_another_corpus(path, tmp_path, request):
     require_data(CORPUS_LINE.sub("", code(path)), request)
     assert code(path).count("datasets.sherlock(") == len(CORPUS_LINE.findall(code(path))) == 1

@@ -15,11 +15,25 @@ if TYPE_CHECKING:
     from textstats.embeddings.alignment import align
     from textstats.embeddings.bias import bias_direction, debias
     from textstats.embeddings.word2vec import Word2Vec
-    from textstats.errors import DownloadError, FallbackWarning, SkippedFilesWarning
+    from textstats.errors import (
+        DownloadError,
+        FallbackWarning,
+        InterruptedWarning,
+        SkippedFilesWarning,
+    )
     from textstats.language_model.comparison import compare
     from textstats.language_model.contract import LanguageModel
+    from textstats.language_model.gated_mixture import GatedMixture
     from textstats.language_model.mixture import Mixture
     from textstats.loading import load
+    from textstats.model_cache import fit_cached
+    from textstats.neural.classifier import RecurrentClassifier
+    from textstats.neural.feedforward import FeedForwardLM
+    from textstats.neural.mlp import MLP
+    from textstats.neural.model import NeuralLM
+    from textstats.neural.recurrent import RecurrentLM
+    from textstats.neural.settings import Training
+    from textstats.neural.transformer import TransformerLM
     from textstats.ngram.add_alpha import AddAlpha
     from textstats.ngram.arpa_reader import read_arpa
     from textstats.ngram.cross_validation import cross_validate_alpha
@@ -47,20 +61,29 @@ _MODULES = {
     "Corpus": "text.corpus",
     "DownloadError": "errors",
     "FallbackWarning": "errors",
+    "FeedForwardLM": "neural.feedforward",
+    "GatedMixture": "language_model.gated_mixture",
     "Interpolated": "ngram.interpolated",
+    "InterruptedWarning": "errors",
     "Katz": "ngram.katz",
     "KneserNey": "ngram.kneser_ney",
     "LanguageModel": "language_model.contract",
     "LogisticRegression": "classify.logistic_regression",
     "MLE": "ngram.mle",
+    "MLP": "neural.mlp",
     "Mixture": "language_model.mixture",
     "Momentum": "optim.accelerated",
     "NGramModel": "ngram.model",
     "NaiveBayes": "classify.naive_bayes",
+    "NeuralLM": "neural.model",
+    "RecurrentClassifier": "neural.classifier",
+    "RecurrentLM": "neural.recurrent",
     "SGD": "optim.sgd",
     "SkippedFilesWarning": "errors",
     "TextClassifier": "classify.text_classifier",
     "Tokenizer": "text.tokenizer",
+    "Training": "neural.settings",
+    "TransformerLM": "neural.transformer",
     "Vocabulary": "text.vocabulary",
     "Word2Vec": "embeddings.word2vec",
     "align": "embeddings.alignment",
@@ -68,6 +91,7 @@ _MODULES = {
     "compare": "language_model.comparison",
     "cross_validate_alpha": "ngram.cross_validation",
     "debias": "embeddings.bias",
+    "fit_cached": "model_cache",
     "fit_heaps": "text.heaps",
     "fit_zipf": "text.zipf",
     "load": "loading",
@@ -77,6 +101,7 @@ _MODULES = {
 
 __all__ = [
     "MLE",
+    "MLP",
     "SGD",
     "Adam",
     "AddAlpha",
@@ -84,7 +109,10 @@ __all__ = [
     "Corpus",
     "DownloadError",
     "FallbackWarning",
+    "FeedForwardLM",
+    "GatedMixture",
     "Interpolated",
+    "InterruptedWarning",
     "Katz",
     "KneserNey",
     "LanguageModel",
@@ -93,9 +121,14 @@ __all__ = [
     "Momentum",
     "NGramModel",
     "NaiveBayes",
+    "NeuralLM",
+    "RecurrentClassifier",
+    "RecurrentLM",
     "SkippedFilesWarning",
     "TextClassifier",
     "Tokenizer",
+    "Training",
+    "TransformerLM",
     "Vocabulary",
     "Word2Vec",
     "align",
@@ -104,6 +137,7 @@ __all__ = [
     "cross_validate_alpha",
     "datasets",
     "debias",
+    "fit_cached",
     "fit_heaps",
     "fit_zipf",
     "load",

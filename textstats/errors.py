@@ -2,7 +2,7 @@
 
 # Exported from nbs/internals/errors.ipynb. Edit it there.
 
-__all__ = ["DownloadError", "FallbackWarning", "SkippedFilesWarning", "warn"]
+__all__ = ["DownloadError", "FallbackWarning", "InterruptedWarning", "SkippedFilesWarning", "warn"]
 
 import os
 import sys
@@ -20,6 +20,10 @@ class SkippedFilesWarning(UserWarning):
 
 class FallbackWarning(UserWarning):
     """The data could not support an estimate, so a stated default was used."""
+
+
+class InterruptedWarning(UserWarning):
+    """Training was interrupted, and the model has the best weights that it had reached."""
 
 
 def warn(message: str, category: type[Warning]) -> None:

@@ -13,6 +13,11 @@ from .storage import SavedModel, read_model
 _CLASSES = {
     "ngram": ("textstats.ngram.model", "NGramModel"),
     "text_classifier": ("textstats.classify.text_classifier", "TextClassifier"),
+    "feedforward": ("textstats.neural.feedforward", "FeedForwardLM"),
+    "recurrent": ("textstats.neural.recurrent", "RecurrentLM"),
+    "recurrent_classifier": ("textstats.neural.classifier", "RecurrentClassifier"),
+    "transformer": ("textstats.neural.transformer", "TransformerLM"),
+    "gated_mixture": ("textstats.language_model.gated_mixture", "GatedMixture"),
     "mixture": ("textstats.language_model.mixture", "Mixture"),
 }
 

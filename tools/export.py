@@ -57,7 +57,8 @@ def exported_modules() -> dict[Path, str]:
 def _pages_with_current_setup() -> dict[Path, str]:
     updated = {}
     for page in pages.all_pages():
-        notebook, setup = pages.read(page), pages.setup_source()
+        notebook = pages.read(page)
+        setup = pages.setup_source(pages.needed_extra(notebook))
         if notebook.cells and notebook.cells[0].source == setup:
             continue
         if notebook.cells and "google.colab" in notebook.cells[0].source:

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from pathlib import Path
 
 import nbformat
@@ -24,13 +25,26 @@ if "google.colab" in sys.modules:
     wheels = sorted(Path().glob("textstats-*.whl"))
     if not wheels and not repo_url:
         raise RuntimeError("Upload a textstats wheel, or set repo_url in this cell.")
-    source = str(wheels[-1]) if wheels else f"git+{{repo_url}}@{branch}"
+    source = str(wheels[-1]) if wheels else f"git+{{repo_url}}@{branch}"{with_extra}
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", source], check=True)"""
+_WITH_EXTRA = """
+    source = f"{{source}}[{extra}]" if wheels else f"textstats[{extra}] @ {{source}}\""""
+_SIGNS_OF_EXTRAS = {
+    "pretrained": re.compile(r"textstats\.pretrained"),
+    "neural": re.compile(r"neural\.(backend|network)|(FeedForward|Recurrent|Transformer)[LC]"),
+}
 
 
-def setup_source() -> str:
+def needed_extra(notebook: NotebookNode) -> str | None:
+    """The package's extra that a page's code needs, if any."""
+    code = "\n".join(cell.source for cell in code_cells(notebook))
+    return next((extra for extra, sign in _SIGNS_OF_EXTRAS.items() if sign.search(code)), None)
+
+
+def setup_source(extra: str | None = None) -> str:
     """The first cell of every page."""
-    return _SETUP.format(repo_url=REPO_URL, branch=BRANCH)
+    with_extra = _WITH_EXTRA.format(extra=extra) if extra else ""
+    return _SETUP.format(repo_url=REPO_URL, branch=BRANCH, with_extra=with_extra)
 
 
 def all_pages() -> list[Path]:

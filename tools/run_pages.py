@@ -54,6 +54,19 @@ def store(notebook: NotebookNode, path: Path) -> None:
     nbformat.write(notebook, path)
 
 
+def run(chosen: list[Path], *, quick: bool) -> None:
+    for path in chosen:
+        name, started = path.relative_to(ROOT), time.perf_counter()
+        try:
+            notebook = execute(path, quick=quick)
+        except (CellExecutionError, CellTimeoutError) as error:
+            sys.exit(f"{error}\n{name} failed.")
+        if not quick:
+            store(notebook, path)
+        print(f"{time.perf_counter() - started:6.1f} s  {name}", flush=True)
+    print(f"Pages run: {len(chosen)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="pages or folders; default: all")
@@ -71,16 +84,10 @@ def main() -> None:
     if options.quick:
         chosen = [path for path in chosen if pages.is_slow(pages.read(path))]
 
-    for path in chosen:
-        name, started = path.relative_to(ROOT), time.perf_counter()
-        try:
-            notebook = execute(path, quick=options.quick)
-        except (CellExecutionError, CellTimeoutError) as error:
-            sys.exit(f"{error}\n{name} failed.")
-        if not options.quick:
-            store(notebook, path)
-        print(f"{time.perf_counter() - started:6.1f} s  {name}", flush=True)
-    print(f"Pages run: {len(chosen)}")
+    with tempfile.TemporaryDirectory() as models:
+        # Pages share their slow models, but a run starts with none unless it is given a folder.
+        os.environ.setdefault("TEXTSTATS_MODELS", models)
+        run(chosen, quick=options.quick)
 
 
 if __name__ == "__main__":

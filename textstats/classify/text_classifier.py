@@ -2,7 +2,7 @@
 
 # Exported from nbs/internals/classify/text_classifier.ipynb. Edit it there.
 
-__all__ = ["MAX_CLASSES", "TextClassifier"]
+__all__ = ["MAX_CLASSES", "TextClassifier", "read_labelled"]
 
 from collections import defaultdict
 from dataclasses import replace
@@ -13,7 +13,15 @@ import pandas as pd
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from ..arrays import Floats, Mask
+from textstats.classify.linear import (
+    Labels,
+    ScoringClassifier,
+    number_classes,
+    one_hot,
+    scored_columns,
+)
+
+from ..arrays import Floats, Indices, Mask
 from ..counts.counting import check_order
 from ..files import PathLike
 from ..storage import SavedModel, write_model
@@ -23,13 +31,29 @@ from ..text.vocabulary import END, START
 from .calibration import calibrate, held_out_folds
 from .design import Features, with_values
 from .features import NGramFeatures, Texts, read_documents
-from .linear import ScoringClassifier, number_classes, one_hot, scored_columns
 from .weighted_model import WeightedModel
 
 MAX_CLASSES = 1000
 _MAX_WEIGHTS = 50_000_000
 # In more text than this, n-grams that occur once cost much time and add no accuracy.
 _LITTLE_TEXT = 200_000
+
+
+def read_labelled(texts: Texts, y: Any, tokenizer: Tokenizer) -> tuple[Corpus, Labels, Indices]:
+    """The texts, the distinct labels in order, and the place of each text's label."""
+    given = y if hasattr(y, "shape") else list(y)
+    labels = column_or_1d(given)
+    if len(missing := np.flatnonzero(pd.isna(np.array(given, object)))):
+        raise ValueError(f"Label number {missing[0]} is missing. Drop the texts that have none.")
+    corpus = read_documents(texts, tokenizer)
+    if len(labels) != len(corpus.names):
+        raise ValueError(f"There are {len(corpus.names):,} texts but {len(labels):,} labels.")
+    classes, indices = number_classes(labels)
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}."
+        )
+    return corpus, classes, indices
 
 
 class TextClassifier(ScoringClassifier):
@@ -67,15 +91,14 @@ class TextClassifier(ScoringClassifier):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _read(self, texts: Texts) -> Corpus:
-        return read_documents(texts, self.tokenizer or Tokenizer())
-
     def _presence(self, counts: Features, in_ending: Mask) -> Features:
         return with_values(counts, 1 + np.float32(self.ending_weight) * in_ending)
 
     def _presence_in(self, texts: Texts) -> Features:
         check_is_fitted(self, "model_")
-        return self._presence(*self.features_.count(self._read(texts)))
+        return self._presence(
+            *self.features_.count(read_documents(texts, self.tokenizer or Tokenizer()))
+        )
 
     def _train(self, presence: Features, occurrences: Floats, targets: Floats) -> WeightedModel:
         return WeightedModel.fit(
@@ -93,21 +116,7 @@ class TextClassifier(ScoringClassifier):
                 "prior_variance must be positive, and the other settings not negative."
             )
         lengths = 1, check_order(self.max_ngram)
-        given = y if hasattr(y, "shape") else list(y)
-        labels = column_or_1d(given)
-        if len(missing := np.flatnonzero(pd.isna(np.array(given, object)))):
-            raise ValueError(
-                f"Label number {missing[0]} is missing. Drop the texts that have none."
-            )
-        corpus = self._read(X)
-        if len(labels) != len(corpus.names):
-            raise ValueError(f"There are {len(corpus.names):,} texts but {len(labels):,} labels.")
-        classes, indices = number_classes(labels)
-        if len(classes) > MAX_CLASSES:
-            raise ValueError(
-                f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES:,}."
-            )
-
+        corpus, classes, indices = read_labelled(X, y, self.tokenizer or Tokenizer())
         targets = scored_columns(one_hot(indices, len(classes)))
         features = NGramFeatures.from_corpus(
             corpus,

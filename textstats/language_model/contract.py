@@ -98,6 +98,13 @@ class LanguageModel(ABC):
         :meta private:
         """
 
+    def history_clues(self, stream: Ids) -> Floats:
+        """What the model knows of each predicted token's history, in shape (clues, tokens).
+
+        :meta private:
+        """
+        return np.empty((0, np.count_nonzero(~self.vocabulary.opens(stream))))
+
     @abstractmethod
     def to_saved(self) -> SavedModel:
         """The model as plain data.

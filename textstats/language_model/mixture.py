@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Ids, Probabilities
 from ..storage import SavedModel
-from ..text.vocabulary import NO_HISTORY, START, Vocabulary
+from ..text.vocabulary import END_ID, NO_HISTORY, START, Vocabulary
 from .contract import LanguageModel, Text, require_same_events
 
 
@@ -77,16 +77,21 @@ class Mixture(LanguageModel):
         parts = zip(self.models, self._renumberings, strict=True)
         return np.array([model.stream_log_probs(ids[stream]) for model, ids in parts])
 
-    def stream_log_probs(self, stream: Ids) -> Floats:
+    def _log_weights(self, stream: Ids) -> Floats:
+        """A row for each model, with a column for each token or one for them all."""
         with np.errstate(divide="ignore"):
-            weighted = self._each_log_probs(stream) + np.log(self.weights)[:, None]
+            return np.asarray(np.log(self.weights)[:, None])
+
+    def stream_log_probs(self, stream: Ids) -> Floats:
+        weighted = self._each_log_probs(stream) + self._log_weights(stream)
         return np.asarray(np.logaddexp.reduce(weighted))
 
     def probs_after(self, history: Ids) -> Probabilities:
         parts = zip(self.models, self._renumberings, strict=True)
         size = len(self.vocabulary)
         each = [model.probs_after(ids[history])[ids[:size]] for model, ids in parts]
-        return np.asarray(self.weights @ each)
+        weights = np.exp(self._log_weights(np.append(history, np.int32(END_ID)))[:, -1])
+        return np.asarray(weights @ each)
 
     def to_saved(self) -> SavedModel:
         parts = [model.to_saved() for model in self.models]

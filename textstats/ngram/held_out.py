@@ -2,7 +2,7 @@
 
 # Exported from nbs/internals/ngram/held_out.ipynb. Edit it there.
 
-__all__ = ["HeldOutCounts", "hold_out", "look_up"]
+__all__ = ["HeldOutCounts", "look_up"]
 
 from dataclasses import dataclass
 
@@ -11,7 +11,6 @@ import numpy as np
 from ..arrays import Counts, Ids, Indices
 from ..counts.counting import NGramCounts
 from ..counts.trie import ABSENT
-from ..text.corpus import random_share
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +37,3 @@ def look_up(counts: NGramCounts, stream: Ids) -> HeldOutCounts:
     history_count = np.vstack([total, found[:-1, predicted - 1]])
     history_length = predicted - np.flatnonzero(opens)[opens.cumsum()[predicted] - 1]
     return HeldOutCounts(found[:, predicted], history_count, history_length, trie.vocabulary_size)
-
-
-def hold_out(stream: Ids, start_id: int) -> tuple[Ids, Ids] | None:
-    """A stream split by sentence into a large and a small part, if it has two sentences."""
-    starts = np.flatnonzero(stream == start_id)
-    if len(starts) < 2:
-        return None
-    chosen = random_share(len(starts), min(0.1, 10_000 / len(starts)), seed=0)
-    held = np.repeat(chosen, np.diff(starts, append=len(stream)))
-    return stream[~held], stream[held]

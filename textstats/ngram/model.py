@@ -14,6 +14,7 @@ from ..arrays import Floats, Ids, Probabilities
 from ..counts.counting import check_order, count_ngrams
 from ..files import PathLike
 from ..language_model.contract import LanguageModel, Unit
+from ..language_model.validation import hold_out
 from ..parallel import worker_count
 from ..storage import SavedModel
 from ..text.tokenizer import Tokenizer
@@ -21,7 +22,7 @@ from ..text.vocabulary import Vocabulary
 from .add_alpha import AddAlpha
 from .arpa_writer import write_arpa
 from .estimation import estimate, frequent_nodes
-from .held_out import HeldOutCounts, hold_out, look_up
+from .held_out import HeldOutCounts, look_up
 from .interpolated import Interpolated
 from .katz import Katz
 from .kneser_ney import KneserNey
@@ -29,6 +30,7 @@ from .mle import MLE
 from .smoothing import Smoothing
 from .table import NGramTable
 
+_TUNING_SENTENCES = 10_000  # plenty for a few dozen weights
 _METHODS = {method.__name__: method for method in (MLE, AddAlpha, Interpolated, Katz, KneserNey)}
 
 
@@ -118,7 +120,7 @@ class NGramModel(LanguageModel):
         def held_out() -> HeldOutCounts | None:
             if validation is not None:
                 return look_up(counts, validation)
-            if (parts := hold_out(train, vocabulary.start_id)) is None:
+            if (parts := hold_out(train, vocabulary.start_id, _TUNING_SENTENCES)) is None:
                 return None
             return look_up(
                 count_ngrams(parts[0], len(vocabulary), self.order, self.workers), parts[1]
@@ -134,6 +136,9 @@ class NGramModel(LanguageModel):
 
     def probs_after(self, history: Ids) -> Probabilities:
         return self.table.probs_after(history)
+
+    def history_clues(self, stream: Ids) -> Floats:
+        return self.table.history_clues(stream, np.flatnonzero(~self.vocabulary.opens(stream)))
 
     def to_arpa(self, path: PathLike) -> None:
         """Write the model as an ARPA file, compressed if `path` ends in `.gz`.

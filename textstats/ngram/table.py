@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ids, Probabilities, frozen
+from ..arrays import Floats, Ids, Offsets, Probabilities, frozen
 from ..counts.trie import ABSENT, Trie
 from ..intrinsics import prefetch
 from ..parallel import blocks, thread_map
@@ -114,6 +114,15 @@ class NGramTable:
             children = slice(*trie.first_child[node : node + 2].tolist())
             probs[trie.words[children]] = np.exp(self.log_prob[children] + log_weight)
         return probs[:size]
+
+    def history_clues(self, stream: Ids, positions: Offsets) -> Floats:
+        """For each length of history: if it was seen, its back-off weight, and its followers."""
+        nodes = self.trie.locate(stream)[:-1, positions - 1]
+        seen, nodes = nodes != ABSENT, np.maximum(nodes, 0)
+        followers = np.log1p(self.trie.first_child[nodes + 1] - self.trie.first_child[nodes])
+        # An unsmoothed model holds nothing back.
+        held_back = np.maximum(self.log_backoff[nodes], -10)
+        return np.vstack([seen, seen * held_back, seen * followers]).astype(float)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """The arrays to save."""

@@ -1,0 +1,44 @@
+"""Keep a slow model on disk, under a name that depends on its data, settings and code."""
+
+# Exported from nbs/internals/model_cache.ipynb. Edit it there.
+
+__all__ = ["fit_cached"]
+
+import os
+import warnings
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+import joblib
+from platformdirs import user_cache_dir
+
+from .errors import InterruptedWarning
+from .loading import load
+
+_Model = TypeVar("_Model", bound=Any)
+
+
+def _source() -> list[bytes]:
+    return [path.read_bytes() for path in sorted(Path(str(files("textstats"))).rglob("*.py"))]
+
+
+def fit_cached(model: _Model, *data: Any) -> _Model:
+    """The result of `model.fit(*data)`, from disk if the same call has been made before.
+
+    Use the model that is returned. If training is interrupted, nothing is kept.
+
+    Files go in the folder `TEXTSTATS_MODELS` if that is set, and
+    otherwise in `textstats/models` in the user's cache folder. They can be deleted at any time.
+    """
+    default = Path(user_cache_dir("textstats"), "models")
+    folder = Path(os.environ.get("TEXTSTATS_MODELS") or default).expanduser()
+    path = folder / f"{joblib.hash((model, data, _source()), 'sha1')}.model"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with warnings.catch_warnings():
+            # A half-trained model must not pass for the finished one.
+            warnings.simplefilter("error", InterruptedWarning)
+            model.fit(*data).save(path)
+    restored: _Model = load(path)
+    return restored
