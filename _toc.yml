@@ -44,12 +44,43 @@ parts:
           - file: nbs/3_word_embeddings/6_0_pretrained_vectors
           - file: nbs/3_word_embeddings/6_1_alignment
           - file: nbs/3_word_embeddings/6_2_bias
-      - file: nbs/4_neural_models/2_3_accelerating_sgd
+      - file: nbs/4_neural_models/0_neural_models
+        sections:
+          - file: nbs/4_neural_models/1_neural_units
+          - file: nbs/4_neural_models/2_0_feedforward_networks
+          - file: nbs/4_neural_models/2_1_cross_entropy
+          - file: nbs/4_neural_models/2_2_backpropagation
+          - file: nbs/4_neural_models/2_3_accelerating_sgd
+          - file: nbs/4_neural_models/2_4_toy_example
+          - file: nbs/4_neural_models/3_0_neural_language_models
+          - file: nbs/4_neural_models/3_1_sherlock_holmes
+          - file: nbs/4_neural_models/3_2_sampled_softmax
+          - file: nbs/4_neural_models/3_3_pretrained_embeddings
+          - file: nbs/4_neural_models/4_0_recurrent_networks
+          - file: nbs/4_neural_models/4_1_elman_on_sherlock
+          - file: nbs/4_neural_models/4_2_characters
+          - file: nbs/4_neural_models/4_3_vanishing_gradients
+          - file: nbs/4_neural_models/4_4_lstm
+          - file: nbs/4_neural_models/4_5_best_model
+          - file: nbs/4_neural_models/4_6_recurrent_classifier
+          - file: nbs/4_neural_models/4_7_scoreboard
+          - file: nbs/4_neural_models/5_0_adversarial_examples
+          - file: nbs/4_neural_models/5_1_inside_a_network
+      - file: nbs/5_conclusion/0_conclusion
+        sections:
+          - file: nbs/5_conclusion/1_summary
+          - file: nbs/5_conclusion/2_0_further_work
+          - file: nbs/5_conclusion/2_1_attention
+          - file: nbs/5_conclusion/2_2_transformer
+          - file: nbs/5_conclusion/2_3_contextual_embeddings
+          - file: nbs/5_conclusion/2_4_transfer
+          - file: nbs/5_conclusion/2_5_prompting
   - caption: Using the library
     chapters:
       - file: nbs/guide/language_models
       - file: nbs/guide/classifiers
       - file: nbs/guide/word_vectors
+      - file: nbs/guide/neural_models
       - file: nbs/guide/api
       - file: nbs/guide/benchmarks
       - file: nbs/guide/limits
@@ -95,9 +126,31 @@ parts:
           - file: nbs/internals/embeddings/rounds
           - file: nbs/internals/embeddings/word2vec
           - file: nbs/internals/embeddings/vectors
+          - file: nbs/internals/neural/mlp
+          - file: nbs/internals/neural/backend
+          - file: nbs/internals/neural/settings
+          - file: nbs/internals/neural/batches
+          - file: nbs/internals/neural/updates
+          - file: nbs/internals/neural/training
+          - file: nbs/internals/neural/softmax
+          - file: nbs/internals/neural/recurrence
+          - file: nbs/internals/neural/affixes
+          - file: nbs/internals/neural/network
+          - file: nbs/internals/neural/feedforward_network
+          - file: nbs/internals/neural/recurrent_network
+          - file: nbs/internals/neural/transformer_network
+          - file: nbs/internals/neural/next_word
+          - file: nbs/internals/neural/model
+          - file: nbs/internals/neural/feedforward
+          - file: nbs/internals/neural/recurrent
+          - file: nbs/internals/neural/transformer
+          - file: nbs/internals/neural/whole_texts
+          - file: nbs/internals/neural/classifier
+          - glob: nbs/internals/pretrained/*
           - glob: nbs/internals/plots/*
           - file: nbs/internals/storage
           - file: nbs/internals/loading
+          - file: nbs/internals/model_cache
           - file: nbs/internals/files
           - file: nbs/internals/parallel
           - file: nbs/internals/intrinsics

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from textstats import datasets, plots
+    from textstats.classify.adversarial import close_words, swap_attack
     from textstats.classify.bag_of_words import BagOfWords
     from textstats.classify.logistic_regression import LogisticRegression
     from textstats.classify.naive_bayes import NaiveBayes
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
     from textstats.text.vocabulary import Vocabulary
     from textstats.text.zipf import fit_zipf
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _SUBPACKAGES = ("datasets", "plots")
 _MODULES = {
@@ -88,6 +89,7 @@ _MODULES = {
     "Word2Vec": "embeddings.word2vec",
     "align": "embeddings.alignment",
     "bias_direction": "embeddings.bias",
+    "close_words": "classify.adversarial",
     "compare": "language_model.comparison",
     "cross_validate_alpha": "ngram.cross_validation",
     "debias": "embeddings.bias",
@@ -97,6 +99,7 @@ _MODULES = {
     "load": "loading",
     "read_arpa": "ngram.arpa_reader",
     "read_corpus": "text.reading",
+    "swap_attack": "classify.adversarial",
 }
 
 __all__ = [
@@ -133,6 +136,7 @@ __all__ = [
     "Word2Vec",
     "align",
     "bias_direction",
+    "close_words",
     "compare",
     "cross_validate_alpha",
     "datasets",
@@ -144,6 +148,7 @@ __all__ = [
     "plots",
     "read_arpa",
     "read_corpus",
+    "swap_attack",
 ]
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 STEPS = 32  # in a batch of lanes: gradients reach back no further than this
-_FEW_SENTENCES = 16
+_FEW_LANES = 8
 _EMBEDDING_SPREAD = 0.05
 
 
@@ -118,7 +118,9 @@ class Network(keras.layers.Layer, ABC):  # type: ignore[misc]
         """The positions that each batch predicts: for training if there is an `rng`."""
         n_lanes = max(batch_size // STEPS, 1)
         if rng is None:
-            return whole_lanes(opens, 1 if opens.sum() < _FEW_SENTENCES else n_lanes, STEPS)
+            # Every lane is padded to the longest sentence, which may be most of the text.
+            longest = np.diff(np.flatnonzero(opens), append=len(opens)).max()
+            return whole_lanes(opens, 1 if len(opens) < _FEW_LANES * longest else n_lanes, STEPS)
         return shuffled_lanes(opens, n_lanes, STEPS, rng)
 
     def inputs(self, stream: Ids, opens: Mask, positions: Offsets) -> Ids:
