@@ -23,6 +23,13 @@ def _source() -> list[bytes]:
     return [path.read_bytes() for path in sorted(Path(str(files("textstats"))).rglob("*.py"))]
 
 
+def _settings(model: Any) -> Any:
+    if (vectors := vars(model).get("vectors")) is None:
+        return model
+    # gensim also records when its vectors were loaded, which would make every key new.
+    return type(model), vars(model) | {"vectors": (vectors.index_to_key, vectors.vectors)}
+
+
 def fit_cached(model: _Model, *data: Any) -> _Model:
     """The result of `model.fit(*data)`, from disk if the same call has been made before.
 
@@ -33,7 +40,7 @@ def fit_cached(model: _Model, *data: Any) -> _Model:
     """
     default = Path(user_cache_dir("textstats"), "models")
     folder = Path(os.environ.get("TEXTSTATS_MODELS") or default).expanduser()
-    path = folder / f"{joblib.hash((model, data, _source()), 'sha1')}.model"
+    path = folder / f"{joblib.hash((_settings(model), data, _source()), 'sha1')}.model"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         with warnings.catch_warnings():
