@@ -43,7 +43,7 @@ constraints: $(BIN)/uv
 		pyproject.toml --all-extras --group dev -o constraints.txt
 
 .venv/%.ready: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) -e ".[pretrained]" --group $*
+	$(INSTALL) -e ".[distributed,pretrained]" --group $*
 	touch $@
 
 $(BIN)/uv:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         FallbackWarning,
         InterruptedWarning,
         SkippedFilesWarning,
+        SkippedRowsWarning,
     )
     from textstats.language_model.comparison import compare
     from textstats.language_model.contract import LanguageModel
@@ -45,8 +46,13 @@ if TYPE_CHECKING:
     from textstats.ngram.model import NGramModel
     from textstats.optim.accelerated import Adam, Momentum
     from textstats.optim.sgd import SGD
+    from textstats.reporting.page import write_report
+    from textstats.salience.distinctive import distinctive_words
+    from textstats.salience.phrases import phrases
     from textstats.text.corpus import Corpus
     from textstats.text.heaps import fit_heaps
+    from textstats.text.labelled import read_labelled
+    from textstats.text.passages import read_texts
     from textstats.text.reading import read_corpus
     from textstats.text.tokenizer import Tokenizer
     from textstats.text.vocabulary import Vocabulary
@@ -81,6 +87,7 @@ _MODULES = {
     "RecurrentLM": "neural.recurrent",
     "SGD": "optim.sgd",
     "SkippedFilesWarning": "errors",
+    "SkippedRowsWarning": "errors",
     "TextClassifier": "classify.text_classifier",
     "Tokenizer": "text.tokenizer",
     "Training": "neural.settings",
@@ -93,13 +100,18 @@ _MODULES = {
     "compare": "language_model.comparison",
     "cross_validate_alpha": "ngram.cross_validation",
     "debias": "embeddings.bias",
+    "distinctive_words": "salience.distinctive",
     "fit_cached": "model_cache",
     "fit_heaps": "text.heaps",
     "fit_zipf": "text.zipf",
     "load": "loading",
+    "phrases": "salience.phrases",
     "read_arpa": "ngram.arpa_reader",
     "read_corpus": "text.reading",
+    "read_labelled": "text.labelled",
+    "read_texts": "text.passages",
     "swap_attack": "classify.adversarial",
+    "write_report": "reporting.page",
 }
 
 __all__ = [
@@ -128,6 +140,7 @@ __all__ = [
     "RecurrentClassifier",
     "RecurrentLM",
     "SkippedFilesWarning",
+    "SkippedRowsWarning",
     "TextClassifier",
     "Tokenizer",
     "Training",
@@ -141,14 +154,19 @@ __all__ = [
     "cross_validate_alpha",
     "datasets",
     "debias",
+    "distinctive_words",
     "fit_cached",
     "fit_heaps",
     "fit_zipf",
     "load",
+    "phrases",
     "plots",
     "read_arpa",
     "read_corpus",
+    "read_labelled",
+    "read_texts",
     "swap_attack",
+    "write_report",
 ]
 
 

@@ -2,7 +2,14 @@
 
 # Exported from nbs/internals/errors.ipynb. Edit it there.
 
-__all__ = ["DownloadError", "FallbackWarning", "InterruptedWarning", "SkippedFilesWarning", "warn"]
+__all__ = [
+    "DownloadError",
+    "FallbackWarning",
+    "InterruptedWarning",
+    "SkippedFilesWarning",
+    "SkippedRowsWarning",
+    "warn",
+]
 
 import os
 import sys
@@ -16,6 +23,10 @@ class DownloadError(OSError):
 
 class SkippedFilesWarning(UserWarning):
     """Some files in a folder were not read."""
+
+
+class SkippedRowsWarning(UserWarning):
+    """Some rows of a table lacked a text or a label, and were left out."""
 
 
 class FallbackWarning(UserWarning):

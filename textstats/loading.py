@@ -35,6 +35,6 @@ def _restore(saved: SavedModel, path: PathLike) -> Any:
 def load(path: PathLike) -> Any:
     """Open a model that was written by its `save` method.
 
-    Large arrays are mapped into memory instead of being read, and no code in the file is run.
+    Its arrays are checked and mapped into memory, not copied, and no code in the file is run.
     """
     return _restore(read_model(path), path)

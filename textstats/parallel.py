@@ -6,8 +6,9 @@ __all__ = ["blocks", "progress", "thread_map", "worker_count"]
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -37,7 +38,7 @@ def blocks(length: int, size: int) -> list[slice]:
 
 
 def _in_order(
-    function: Callable[[_Item], _Result], items: Sequence[_Item], workers: int
+    function: Callable[[_Item], _Result], items: Iterable[_Item], workers: int
 ) -> Iterator[_Result]:
     with ThreadPoolExecutor(workers) as pool:
         running: deque[Future[_Result]] = deque()
@@ -51,11 +52,14 @@ def _in_order(
 
 def thread_map(
     function: Callable[[_Item], _Result],
-    items: Sequence[_Item],
+    items: Iterable[_Item],
     label: str,
     workers: int | None = None,
 ) -> Iterable[_Result]:
     """`function` of each item, in order. A single item is done without any thread."""
-    if len(items) <= 1:
-        return [function(item) for item in items]
-    return progress(_in_order(function, items, worker_count(workers)), label, len(items))
+    total, remaining = len(items) if isinstance(items, Sized) else None, iter(items)
+    if len(first := list(islice(remaining, 2))) <= 1:
+        return [function(item) for item in first]
+    return progress(
+        _in_order(function, chain(first, remaining), worker_count(workers)), label, total
+    )

@@ -25,11 +25,10 @@ from safetensors.numpy import save_file
 
 from .arrays import Bytes
 from .files import PathLike, replacing
+from .parallel import thread_map
 
 FORMAT_VERSION = 1
 _DTYPES = {"U8": "u1", "I32": "<i4", "I64": "<i8", "F32": "<f4", "F64": "<f8"}
-# Checking a larger array would read all of it, which mapping exists to avoid.
-_LARGEST_CHECKED_ARRAY = 32 << 20
 
 
 @dataclass
@@ -98,9 +97,9 @@ def _assemble(
     description: dict[str, Any], prefix: str, arrays: dict[str, NDArray[Any]]
 ) -> SavedModel:
     own = {name: arrays[prefix + name] for name in description["arrays"]}
-    for name, checksum in description["arrays"].items():
-        if own[name].nbytes <= _LARGEST_CHECKED_ARRAY and zlib.crc32(own[name].data) != checksum:
-            raise ValueError(f"the array {name!r} fails its checksum")
+    checksums = thread_map(lambda array: zlib.crc32(array.data), own.values(), "Checking")
+    if list(checksums) != list(description["arrays"].values()):
+        raise ValueError("an array fails its checksum")
     parts = [_assemble(p, f"{prefix}{i}/", arrays) for i, p in enumerate(description["parts"])]
     return SavedModel(description["kind"], description["settings"], own, parts)
 

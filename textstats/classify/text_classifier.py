@@ -2,7 +2,7 @@
 
 # Exported from nbs/internals/classify/text_classifier.ipynb. Edit it there.
 
-__all__ = ["MAX_CLASSES", "TextClassifier", "read_labelled"]
+__all__ = ["MAX_CLASSES", "TextClassifier", "training_data"]
 
 from collections import defaultdict
 from dataclasses import replace
@@ -39,7 +39,7 @@ _MAX_WEIGHTS = 50_000_000
 _LITTLE_TEXT = 200_000
 
 
-def read_labelled(texts: Texts, y: Any, tokenizer: Tokenizer) -> tuple[Corpus, Labels, Indices]:
+def training_data(texts: Texts, y: Any, tokenizer: Tokenizer) -> tuple[Corpus, Labels, Indices]:
     """The texts, the distinct labels in order, and the place of each text's label."""
     given = y if hasattr(y, "shape") else list(y)
     labels = column_or_1d(given)
@@ -116,7 +116,7 @@ class TextClassifier(ScoringClassifier):
                 "prior_variance must be positive, and the other settings not negative."
             )
         lengths = 1, check_order(self.max_ngram)
-        corpus, classes, indices = read_labelled(X, y, self.tokenizer or Tokenizer())
+        corpus, classes, indices = training_data(X, y, self.tokenizer or Tokenizer())
         targets = scored_columns(one_hot(indices, len(classes)))
         features = NGramFeatures.from_corpus(
             corpus,

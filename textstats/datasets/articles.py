@@ -8,7 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from ..text.corpus import Corpus
-from ..text.reading import read_text
+from ..text.decoding import read_text
 from ..text.tokenizer import Tokenizer
 
 

@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 
 from ..text.corpus import Corpus
+from ..text.decoding import read_text
 from ..text.gutenberg import is_complete_ebook, strip_gutenberg
-from ..text.reading import read_text
 from ..text.tokenizer import Tokenizer
 from .cache import fetch
 

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Floats
 from ..classify.features import Texts, read_documents
 from ..classify.linear import ScoringClassifier
-from ..classify.text_classifier import read_labelled
+from ..classify.text_classifier import training_data
 from ..embeddings.word2vec import Word2Vec
 from ..files import PathLike
 from ..optim.accelerated import Adam
@@ -98,7 +98,7 @@ class RecurrentClassifier(ScoringClassifier):
         from textstats.neural.training import train
         from textstats.neural.whole_texts import labelling_problem
 
-        corpus, classes, labels = read_labelled(X, y, self.tokenizer or Tokenizer())
+        corpus, classes, labels = training_data(X, y, self.tokenizer or Tokenizer())
         vocabulary = Vocabulary.from_corpus(corpus, max_size=_MOST_WORDS)
         training = filled(
             self.training or Training(),

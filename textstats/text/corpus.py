@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from ..arrays import Counts, Ids, Indices, Mask, Offsets, offsets_of, ranges
+from ..parallel import blocks
 from .interning import Numbering
+from .spool import Wording
 from .tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -45,7 +47,7 @@ class Corpus:
     tokens: Ids
     sentence_offsets: Offsets
     document_offsets: Offsets
-    source: bytes
+    source: Wording
     source_spans: Offsets
     names: Sequence[str]
     tokenizer: Tokenizer
@@ -123,7 +125,11 @@ class Corpus:
 
     def word_counts(self) -> Counts:
         """How often each of `words` occurs."""
-        return np.bincount(self.tokens, minlength=len(self.words))
+        counts = np.zeros(len(self.words), np.int64)
+        # In blocks, since bincount makes a 64-bit copy of its input.
+        for block in blocks(self.n_tokens, max(1 << 20, len(counts))):
+            counts += np.bincount(self.tokens[block], minlength=len(counts))
+        return counts
 
     def frequencies(self) -> "pd.Series[int]":
         """The count of each word, commonest first, with ties in alphabetical order."""

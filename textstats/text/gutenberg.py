@@ -2,9 +2,10 @@
 
 # Exported from nbs/internals/text/gutenberg.ipynb. Edit it there.
 
-__all__ = ["is_complete_ebook", "strip_gutenberg"]
+__all__ = ["is_complete_ebook", "strip_gutenberg", "without_gutenberg"]
 
 import re
+from collections.abc import Iterable, Iterator
 
 _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG E[^*]{0,400}\*\*\*")
 _END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG E")
@@ -33,8 +34,26 @@ def _without_wrapping(book: str, after_marker: bool) -> str:
 
 def strip_gutenberg(text: str) -> str:
     """Each ebook in `text` without Project Gutenberg's wrapping. Other text is left as it is."""
+    if "Gutenberg" not in text and "GUTENBERG" not in text:
+        return text
     header, *books = _START.split(text)
     kept = [_without_wrapping(book, after_marker=True) for book in books]
     if not books or len(header) > _LONGEST_HEADER:
         kept.insert(0, _without_wrapping(header, after_marker=False))
     return "\n\n".join(kept)
+
+
+_MOST_HELD = 2 << 20
+
+
+def without_gutenberg(chunks: Iterable[str]) -> Iterator[str]:
+    """`strip_gutenberg` for a text that comes in chunks."""
+    held = ""
+    for chunk in chunks:
+        if len(held) > _MOST_HELD:
+            ends = [end.start() for end in _END.finditer(held, 1)]
+            cut = ends[-1] if ends else len(held) - 2 * _LONGEST_HEADER
+            yield strip_gutenberg(held[:cut])
+            held = held[cut:]
+        held += chunk
+    yield strip_gutenberg(held)

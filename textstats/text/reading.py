@@ -1,135 +1,133 @@
-"""Read text files, folders and globs into a corpus."""
+"""Read files of any format into a corpus, without holding their text."""
 
 # Exported from nbs/internals/text/reading.ipynb. Edit it there.
 
-__all__ = ["read_corpus", "read_text"]
+__all__ = ["MAX_BYTES", "Reading", "choose_tokenizer", "document_names", "read_corpus"]
 
-import glob
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ..errors import SkippedFilesWarning, warn
-from ..files import PathLike
-from ..parallel import progress
 from .corpus import Corpus
-from .gutenberg import strip_gutenberg
-from .tokenizer import Tokenizer
+from .decoding import text_chunks
+from .gutenberg import without_gutenberg
+from .markup import strip_html
+from .sources import Paths, Source, find_sources, listing, report_skipped
+from .tables import TEXT_NAMES, Column, read_columns
+from .tokenizer import Document, Tokenizer
+from .web_pages import html_text, markdown_text
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """The contents of a file in UTF-8, UTF-16 or Windows-1252, or in the given encoding."""
-    data = path.read_bytes()
-    if encoding is None:
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        text = None if match is None else str(match)
-    else:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError as error:
-            raise ValueError(f"{path} is not {encoding} text ({error}). Check encoding=.") from None
-    if text is None or "\0" in text:
-        raise ValueError(
-            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "If it is text, name its encoding, for example encoding='cp1251'."
-        )
-    return text.removeprefix("\ufeff")
+@dataclass(frozen=True)
+class Reading:
+    """How to get the text out of a file."""
+
+    column: str | None = None
+    encoding: str | None = None
+    verbatim: bool = False  # leave markup and Project Gutenberg's wrapping in a text
+
+    def is_table(self, source: Source) -> bool:
+        """A file whose ending says nothing is a table if a column was asked for."""
+        return source.kind == "table" or bool(self.column and source.kind in ("text", "unknown"))
+
+    def rows(self, source: Source) -> Iterator[tuple[int, str]]:
+        """The number and the text of each row of a table."""
+        wanted = [Column("column", self.column, TEXT_NAMES)]
+        for number, [text] in read_columns(source, wanted, self.encoding):
+            yield number, text if self.verbatim else strip_html(text)
+
+    def prose(self, source: Source) -> Iterator[str]:
+        """The chunks of any other file."""
+        chunks = text_chunks(source, self.encoding)
+        if render := {"html": html_text, "markdown": markdown_text}.get(source.kind):
+            chunks = render(chunks)
+        return chunks if self.verbatim else without_gutenberg(chunks)
+
+    def documents(self, source: Source) -> Iterator[tuple[int | None, Document]]:
+        """A whole file, or each row of a table that has any text, with the row's number."""
+        if self.is_table(source):
+            yield from ((number, text) for number, text in self.rows(source) if text)
+        else:
+            yield None, self.prose(source)
 
 
-_TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
-_OTHER_FORMATS = {
-    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".htm", ".html", ".xml"),
-    *(".csv", ".tsv", ".xls", ".xlsx", ".json", ".jsonl", ".parquet"),
-    *(".gz", ".bz2", ".xz", ".zip", ".png", ".jpg", ".jpeg", ".gif"),
-}
+MAX_BYTES = 16 * 10**9
 
 
-def _find_files(source: PathLike) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those to skip."""
-    path = Path(source).expanduser()
-    if path.is_dir():
-        found, root, suffixes = sorted(path.rglob("*")), path, _TEXT_SUFFIXES
-    elif path.exists():
-        if path.suffix.lower() in _OTHER_FORMATS:
-            raise ValueError(f"{path} is not a plain text file. Save its text as a .txt file.")
-        return [path], []
-    else:
-        matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-        if not matches:
-            raise FileNotFoundError(f"No file or folder matches {source}.")
-        found = [file for match in matches for file in (match, *sorted(match.rglob("*")))]
-        root = Path(os.path.commonpath([match.parent for match in matches]))
-        named = {match.suffix.lower() for match in matches} if path.suffix else set()
-        suffixes = _TEXT_SUFFIXES | named - _OTHER_FORMATS
-
-    texts: list[Path] = []
-    others: list[Path] = []
-    for file in dict.fromkeys(filter(Path.is_file, found)):
-        hidden = any(part.startswith(".") for part in file.relative_to(root).parts)
-        (texts if file.suffix.lower() in suffixes and not hidden else others).append(file)
-    return texts, others
-
-
-def _document_names(files: list[Path]) -> list[str]:
+def document_names(sources: Sequence[Source]) -> list[str]:
     """Each file's path below their common folder, without its ending if that leaves it unique."""
-    root = os.path.commonpath([file.parent for file in files])
-    relative = [file.relative_to(root) for file in files]
-    stems = Counter(path.with_suffix("") for path in relative)
-    return [
-        (p.with_suffix("") if stems[p.with_suffix("")] == 1 else p).as_posix() for p in relative
+    paths = [Path(os.path.abspath(source.path)) for source in sources]  # noqa: PTH100
+    depth = len(Path(os.path.commonpath([path.parent for path in paths])).parts)
+    whole = ["/".join(path.parts[depth:]) for path in paths]
+    stems = [
+        name.removesuffix(source.path.name) + source.unpacked_path.stem
+        for name, source in zip(whole, sources, strict=True)
     ]
+    uses = Counter(stems)
+    return [stem if uses[stem] == 1 else name for stem, name in zip(stems, whole, strict=True)]
 
 
-def _listing(files: list[Path]) -> str:
-    more = f" and {len(files) - 10:,} more" if len(files) > 10 else ""
-    return ", ".join(map(str, files[:10])) + more
+def choose_tokenizer(tokenizer: Tokenizer | None, pretokenized: bool) -> Tokenizer:
+    """The tokenizer that the two options describe."""
+    if pretokenized and tokenizer and not tokenizer.pretokenized:
+        raise ValueError("Give either tokenizer= or pretokenized=True, not both.")
+    return tokenizer or Tokenizer(pretokenized=pretokenized)
 
 
 def read_corpus(
-    path: PathLike | Iterable[PathLike],
+    path: Paths,
     *,
+    column: str | None = None,
     encoding: str | None = None,
     tokenizer: Tokenizer | None = None,
     pretokenized: bool = False,
 ) -> Corpus:
-    """Read plain text into a corpus, with one document for each file.
+    """Read files into a corpus, with a document for each file, or for each row of a table.
 
-    A folder is searched at every depth, in sorted order, for files that end in `.txt`, `.text` or
-    `.md`, or have no ending. A `SkippedFilesWarning` names the other files and any with no words.
-    Project Gutenberg's header and licence are dropped.
+    It reads text, Markdown, HTML, CSV, TSV, xlsx, JSON Lines and Parquet, any of which may be in a
+    gzip or zip file. A folder is searched at every depth, in sorted order. A `SkippedFilesWarning`
+    names the files that were not read, and any with no words. Project Gutenberg's header and
+    licence are dropped.
 
     Args:
-        path: A file, a folder, a pattern such as `"books/*.txt"`, or a list of these.
+        path: A file, a folder, a pattern such as `"books/*.txt"`, a list of these, or `"-"` for
+            standard input.
+        column: The column of a table that holds the texts, if it has no usual name such as `text`.
         encoding: Needed only for files that are not UTF-8, UTF-16 or Windows-1252.
         tokenizer: How to split the text. The default is `Tokenizer()`.
         pretokenized: Take each line as a sentence, split it on spaces, and change no token.
     """
-    if pretokenized and tokenizer and not tokenizer.pretokenized:
-        raise ValueError("Give either tokenizer= or pretokenized=True, not both.")
-    tokenizer = tokenizer or Tokenizer(pretokenized=pretokenized)
-    found = [_find_files(p) for p in ([path] if isinstance(path, str | os.PathLike) else path)]
-    absolute = (os.path.normpath(file.absolute()) for texts, _ in found for file in texts)
-    files = list(map(Path, dict.fromkeys(absolute)))
-    others = [file for _, skipped in found for file in skipped]
-    if not files:
-        seen = f" It holds only {_listing(others)}." if others else ""
-        raise ValueError(f"There is no plain text file in {path}.{seen}")
+    tokenizer = choose_tokenizer(tokenizer, pretokenized)
+    reading = Reading(column, encoding, verbatim=tokenizer.pretokenized)
+    sources, skipped = find_sources(path, tables_first=bool(column))
+    if sum(source.size for source in sources if not reading.is_table(source)) > MAX_BYTES:
+        raise ValueError(
+            f"A corpus holds at most {MAX_BYTES // 10**9} GB of text. Read it in parts, or train "
+            "an n-gram model on a cluster with client=."
+        )
+    names: list[str] = []
+    starts = []
 
-    texts = [read_text(file, encoding) for file in progress(files, "Opening files")]
-    if not tokenizer.pretokenized:
-        texts = list(map(strip_gutenberg, texts))
-    corpus = Corpus(*tokenizer.encode(texts), _document_names(files), tokenizer)
+    def documents() -> Iterator[Document]:
+        for source, name in zip(sources, document_names(sources), strict=True):
+            starts.append(len(names))
+            for row, document in reading.documents(source):
+                names.append(name if row is None else f"{name}:{row}")
+                yield document
 
-    empty = [files[index] for index in np.flatnonzero(np.diff(corpus.document_offsets) == 0)]
-    if len(empty) == len(files):
-        raise ValueError(f"There are no words in {_listing(empty)}: only space or punctuation.")
-    if others:
-        warn(f"Skipped, as not plain text: {_listing(others)}", SkippedFilesWarning)
+    corpus = Corpus(*tokenizer.encode(documents()), names, tokenizer)
+    sizes = np.diff(corpus.document_offsets[[*starts, len(names)]])
+    empty = [source for source, size in zip(sources, sizes, strict=True) if not size]
+    if len(empty) == len(sources):
+        raise ValueError(f"There are no words in {listing(empty)}: only space or punctuation.")
+    report_skipped(skipped)
     if empty:
-        warn(f"Skipped, as they have no words: {_listing(empty)}", SkippedFilesWarning)
-        return corpus.select(np.arange(len(corpus)))
-    return corpus
+        warn(f"Skipped, as they have no words: {listing(empty)}", SkippedFilesWarning)
+    kept = np.flatnonzero(np.diff(corpus.document_offsets))
+    offsets = np.append(corpus.document_offsets[kept], len(corpus))
+    return replace(corpus, document_offsets=offsets, names=[names[i] for i in kept.tolist()])

@@ -2,28 +2,35 @@
 
 # Exported from nbs/internals/text/tokenizer.ipynb. Edit it there.
 
-__all__ = ["MAX_TOKENS", "Tokenized", "Tokenizer"]
+__all__ = ["MAX_TOKENS", "MAX_TYPES", "Document", "Tokenized", "Tokenizer"]
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, fields
-from itertools import pairwise
-from typing import Any, NamedTuple
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..arrays import Bytes, Ids, Offsets, offsets_of
-from ..parallel import thread_map
+from ..arrays import Bytes, Ids, Offsets
+from ..parallel import blocks, thread_map
 from .characters import APOSTROPHES, INVISIBLE, prose_classes, whitespace_classes
 from .interning import Numbering, Spellings, intern, merge
 from .scanning import scan
 from .sentences import ABBREVIATIONS, sentence_gaps
+from .spool import Spool, Wording
 
+Document: TypeAlias = str | Iterator[str]  # a text, or its chunks
 MAX_TOKENS = 1_000_000_000
+MAX_TYPES = 20_000_000
 _BLOCK_BYTES = 2 << 20
 _DOCUMENT_BREAK = b"\n\n"
-_PROSE_CUT = re.compile(rb"(?<=[0-9A-Za-z])[ \r\n]|\n\r?\n")
+_PROSE_CUT = re.compile(
+    rb"(?:(?<=[0-9A-Za-z])|(?<=[\xc4-\xc9\xcf-\xd1][\x80-\xbf]))[ \r\n]"  # after a letter
+    rb"|(?<=[\xe5-\xe9][\x80-\xbf]{2})[\xe5-\xe9]"  # between two Han characters
+    rb"|\n\r?\n"
+)
 _LINE_CUT = re.compile(rb"[ \r\n]")
 
 
@@ -34,7 +41,7 @@ class Tokenized(NamedTuple):
     tokens: Ids  # indices into `words`
     sentence_offsets: Offsets  # into `tokens`
     document_offsets: Offsets  # into the sentences
-    source: bytes  # the original text, in UTF-8
+    source: Wording  # the original text, in UTF-8
     source_spans: Offsets  # the start and stop of each sentence in `source`
 
 
@@ -46,43 +53,83 @@ class _Block(NamedTuple):
     gap_cuts: Offsets
 
 
-def _blocks(source: bytes, cut: re.Pattern[bytes]) -> Iterator[slice]:
-    start = 0
-    while match := cut.search(source, start + _BLOCK_BYTES):
-        yield slice(start, match.start())
-        start = match.start()
-    yield slice(start, len(source))
+def _encoded(documents: Iterable[Document], starts: list[int]) -> Iterator[bytes]:
+    """The documents in UTF-8, end to end. `starts` gets the offset of each, then the total."""
+    size = 0
+    for document in documents:
+        starts.append(size)
+        if isinstance(document, str):
+            pieces: Iterable[bytes] = [_DOCUMENT_BREAK + document.encode("utf-8", "replace")]
+        elif isinstance(document, Iterator):
+            pieces = chain(
+                [_DOCUMENT_BREAK], (text.encode("utf-8", "replace") for text in document)
+            )
+        else:
+            raise TypeError(f"Expected text, but got {type(document).__name__}: {document!r:.50}")
+        for piece in pieces:
+            size += len(piece)
+            yield piece
+    starts.append(size)
 
 
-def _scan_block(source: bytes, block: slice, classes: Bytes) -> _Block:
-    data = np.frombuffer(source, np.uint8)[block]
+def _blocks(
+    pieces: Iterable[bytes], cut: re.Pattern[bytes], spool: Spool
+) -> Iterator[tuple[int, bytes]]:
+    """Each block with its offset, after copying it to the spool."""
+
+    def take(size: int) -> tuple[int, bytes]:
+        block = bytes(held[:size])
+        del held[:size]
+        spool.write(block)
+        return spool.size - size, block
+
+    held, searched = bytearray(), 0
+    for piece in pieces:
+        held += piece
+        while len(held) > _BLOCK_BYTES:
+            if not (match := cut.search(held, max(_BLOCK_BYTES, searched))):
+                searched = len(held) - 2
+                break
+            yield take(match.start())
+            searched = 0
+    yield take(len(held))
+
+
+def _scan_block(start: int, block: bytes, classes: Bytes) -> _Block:
+    data = np.frombuffer(block, np.uint8)
     found = scan(data, classes)
     tokens, spellings = intern(data, found.starts, found.stops)
-    return _Block(
-        spellings, tokens, found.gap_tokens, found.gap_kinds, found.gap_cuts + block.start
-    )
+    gaps = found.gap_tokens.copy(), found.gap_kinds.copy(), found.gap_cuts + start
+    return _Block(spellings, tokens, *gaps)
 
 
-def _scan_source(source: bytes, classes: Bytes, cut: re.Pattern[bytes]) -> _Block:
-    blocks = list(_blocks(source, cut))
-    if len(blocks) == 1:
-        return _scan_block(source, blocks[0], classes)
-    parts, n_tokens = [], 0
-    for part in thread_map(lambda block: _scan_block(source, block, classes), blocks, "Reading"):
-        parts.append(
-            part._replace(gap_tokens=part.gap_tokens + n_tokens, gap_kinds=part.gap_kinds.copy())
+def _check_size(n_tokens: int, n_types: int) -> None:
+    if n_tokens > MAX_TOKENS or n_types > MAX_TYPES:
+        raise ValueError(
+            f"A corpus holds at most {MAX_TOKENS:,} tokens, in {MAX_TYPES:,} different spellings. "
+            "Read the text in parts."
         )
+
+
+def _scan_blocks(text: Iterable[tuple[int, bytes]], classes: Bytes) -> _Block:
+    parts, n_tokens = [], 0
+    for part in thread_map(lambda block: _scan_block(*block, classes), text, "Reading"):
+        part.gap_tokens[:] += n_tokens
+        parts.append(part)
         n_tokens += len(part.tokens)
-        if n_tokens > MAX_TOKENS:
-            raise ValueError(
-                f"A corpus holds at most {MAX_TOKENS:,} tokens. Read the text in parts."
-            )
-    own_spellings, own_tokens, *gaps = zip(*parts, strict=True)
-    renumberings, spellings = merge(own_spellings)
-    tokens = np.concatenate(
-        [ids.take(own) for ids, own in zip(renumberings, own_tokens, strict=True)]
-    )
-    return _Block(spellings, tokens, *map(np.concatenate, gaps))
+        _check_size(n_tokens, len(part.spellings.offsets) - 1)
+    if len(parts) == 1:
+        return parts[0]
+    renumberings, spellings = merge([part.spellings for part in parts])
+    _check_size(n_tokens, len(spellings.offsets) - 1)
+    gaps = [np.concatenate(arrays) for arrays in zip(*(part[2:] for part in parts), strict=True)]
+    tokens = np.empty(n_tokens, np.int32)
+    # From the end, so that each part is freed as its copy is made.
+    while parts:
+        own = parts.pop().tokens
+        tokens[n_tokens - len(own) : n_tokens] = renumberings.pop().take(own)
+        n_tokens -= len(own)
+    return _Block(spellings, tokens, *gaps)
 
 
 _APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
@@ -146,34 +193,30 @@ class Tokenizer:
         """The tokens of `text`, in one list."""
         return [token for sentence in self.sentences(text) for token in sentence]
 
-    def encode(self, documents: Sequence[str]) -> Tokenized:
+    def encode(self, documents: Iterable[Document]) -> Tokenized:
         """Documents as the integer arrays of a `Corpus`."""
-        for document in documents:
-            if not isinstance(document, str):
-                raise TypeError(
-                    f"Expected text, but got {type(document).__name__}: {document!r:.50}"
-                )
-        encoded = [document.encode("utf-8", "replace") for document in documents]
-        sizes = np.array([len(_DOCUMENT_BREAK) + len(text) for text in encoded], np.int64)
-        source = _DOCUMENT_BREAK.join([b"", *encoded])
-        del encoded
-
+        spool, document_starts = Spool(), list[int]()
+        text = _encoded(documents, document_starts)
         if self.pretokenized:
-            found = _scan_source(source, whitespace_classes(), _LINE_CUT)
+            found = _scan_blocks(_blocks(text, _LINE_CUT, spool), whitespace_classes())
             words, tokens = found.spellings.strings(), found.tokens
             starts, cuts = found.gap_tokens, found.gap_cuts
         else:
-            found = _scan_source(source, prose_classes(self.split_contractions), _PROSE_CUT)
+            classes = prose_classes(self.split_contractions)
+            found = _scan_blocks(_blocks(text, _PROSE_CUT, spool), classes)
             spellings, known = found.spellings.strings(), ABBREVIATIONS.union(self.abbreviations)
             ends = sentence_gaps(found.tokens, spellings, found.gap_tokens, found.gap_kinds, known)
-            numbering = Numbering()
-            tokens = numbering.ids(self.normalise(spellings)).take(found.tokens)
+            numbering, tokens = Numbering(), found.tokens
+            ids = numbering.ids(self.normalise(spellings))
+            for block in blocks(len(tokens), 1 << 20):
+                tokens[block] = ids.take(tokens[block])
             words, starts, cuts = list(numbering), found.gap_tokens[ends], found.gap_cuts[ends]
 
+        source = spool.finish()
         spans = np.full((len(cuts), 2), len(source))
         spans[:, 0], spans[:-1, 1] = cuts, cuts[1:]
         sentence_offsets = np.concatenate((starts, [len(tokens)]))
-        document_offsets = cuts.searchsorted(offsets_of(sizes))
+        document_offsets = cuts.searchsorted(document_starts)
         return Tokenized(words, tokens, sentence_offsets, document_offsets, source, spans)
 
     def normalise(self, spellings: list[str]) -> list[str]:

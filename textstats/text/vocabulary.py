@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numba import njit
 
-from ..arrays import Ids, Mask, Offsets
+from ..arrays import Counts, Ids, Mask, Offsets
 from .corpus import Corpus
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
@@ -69,9 +69,15 @@ class Vocabulary:
             min_count: Keep a word only if it occurs at least this often.
             max_size: Keep at most this many words, besides `</s>` and `<unk>`.
         """
+        return cls.from_counts(corpus.words, corpus.word_counts(), min_count, max_size)
+
+    @classmethod
+    def from_counts(
+        cls, words: Sequence[str], counts: Counts, min_count: int, max_size: int | None = None
+    ) -> Self:
+        """As `from_corpus`, given some distinct words and how often each occurs."""
         if min_count < 1 or (max_size is not None and max_size < 1):
             raise ValueError("min_count and max_size must be at least 1.")
-        counts, words = corpus.word_counts(), corpus.words
         kept = np.flatnonzero(counts >= min_count).tolist()
         kept = [word for word in kept if words[word] not in (START, END, UNKNOWN)]
         if not kept:
@@ -115,10 +121,20 @@ class Vocabulary:
 
     def stream(self, corpus: Corpus, *, bos: bool = True, eos: bool = True) -> Ids:
         """The ids of every sentence, end to end, each between `<s>` and `</s>`."""
-        stream = np.empty(corpus.n_tokens + 2 * len(corpus), np.int32)
-        opener = self.start_id if bos else NO_HISTORY
-        ids, offsets = self.ids(corpus.words), corpus.sentence_offsets
-        length = _fill_stream(corpus.tokens, offsets, ids, self.start_id, opener, bool(eos), stream)
+        return self.stream_of(corpus.words, corpus.tokens, corpus.sentence_offsets, bos, eos)
+
+    def stream_of(
+        self,
+        words: Sequence[str],
+        tokens: Ids,
+        offsets: Offsets,
+        bos: bool = True,
+        eos: bool = True,
+    ) -> Ids:
+        """As `stream`, from the three arrays of a corpus that it needs."""
+        stream = np.empty(len(tokens) + 2 * (len(offsets) - 1), np.int32)
+        opener, ids = self.start_id if bos else NO_HISTORY, self.ids(words)
+        length = _fill_stream(tokens, offsets, ids, self.start_id, opener, bool(eos), stream)
         return stream[:length]
 
     def opens(self, stream: Ids) -> Mask:

@@ -1,0 +1,75 @@
+"""Stream the lines, paragraphs or rows of files, for scoring and classifying."""
+
+# Exported from nbs/internals/text/passages.ipynb. Edit it there.
+
+__all__ = ["Division", "Passage", "batches", "read_texts"]
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from .decoding import lines_of
+from .reading import Reading
+from .sources import Paths, Source, find_sources, report_skipped
+
+Division: TypeAlias = Literal["line", "paragraph", "file"]
+
+
+class Passage(NamedTuple):
+    """A text, with its file and the number of its first line or its row."""
+
+    file: str
+    line: int
+    text: str
+
+
+def _divide(source: Source, by: Division, reading: Reading) -> Iterable[tuple[int, str]]:
+    if reading.is_table(source):
+        return reading.rows(source)
+    if by == "file":
+        return [(1, "".join(Reading(encoding=reading.encoding).prose(source)).strip())]
+    lines = enumerate(lines_of(reading.prose(source)), 1)
+    if by == "line":
+        return ((number, line.rstrip("\r\n")) for number, line in lines if not line.isspace())
+    runs = (list(run) for blank, run in groupby(lines, lambda pair: pair[1].isspace()) if not blank)
+    return ((run[0][0], "".join(line for _, line in run).rstrip("\r\n")) for run in runs)
+
+
+def read_texts(
+    path: Paths, *, by: Division = "line", column: str | None = None, encoding: str | None = None
+) -> Iterator[Passage]:
+    """Yield a `(file, line, text)` for each text in some files, without holding them all.
+
+    Args:
+        path: As for `read_corpus`.
+        by: What makes one text in a file that is not a table: a `"line"`, a `"paragraph"` or the
+            whole `"file"`. Blank lines are left out. In a table, each row is a text.
+        column: As for `read_corpus`.
+        encoding: As for `read_corpus`.
+    """
+    if by not in get_args(Division):
+        raise ValueError(f"by must be one of {get_args(Division)}; got {by!r}.")
+    sources, skipped = find_sources(path, tables_first=bool(column))
+    report_skipped(skipped)
+    reading = Reading(column, encoding, verbatim=True)
+    return (
+        Passage(name, number, text)
+        for source, name in zip(sources, map(str, sources), strict=True)
+        for number, text in _divide(source, by, reading)
+    )
+
+
+_BATCH_CHARACTERS = 4 << 20
+
+
+def batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """The passages in order, in lists that hold about the same amount of text."""
+    batch, size = [], 0
+    for passage in passages:
+        batch.append(passage)
+        size += len(passage.text) + 20
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
