@@ -2,10 +2,21 @@
 
 # Exported from nbs/internals/counts/counting.ipynb. Edit it there.
 
-__all__ = ["MAX_ORDER", "NGramCounts", "check_order", "count_ngrams"]
+__all__ = [
+    "MAX_ORDER",
+    "Level",
+    "LevelCounts",
+    "NGramCounts",
+    "check_order",
+    "count_leftwards",
+    "count_ngrams",
+]
 
+from collections.abc import Generator
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -26,16 +37,22 @@ def check_order(order: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class NGramCounts:
-    """The n-grams of a text. Entry `n - 1` of each list describes those of length `n`."""
+class LevelCounts:
+    """Counts of n-grams. Entry `n - 1` of each list describes those of length `n`."""
 
-    trie: Trie
     counts: list[Counts]
     suffixes: list[Ids]  # the n-gram without its first word, as an index into the level below
 
     def predicted(self, n: int) -> Counts:
         """The counts of the n-grams of length `n`, leaving out the unigram `<s>`."""
         return self.counts[0][:-1] if n == 1 else self.counts[n - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class NGramCounts(LevelCounts):
+    """All the n-grams of a text, in the order of a trie's nodes."""
+
+    trie: Trie
 
 
 @njit(cache=True, nogil=True)
@@ -101,38 +118,67 @@ def _link_children(words: Ids, counts: Ids, nodes: Ids, n_children: int, first_c
         slot += counts[parent] * (words[parent] != END_ID)
 
 
+class Level(NamedTuple):
+    """The distinct n-grams of one length, in sorted order."""
+
+    counts: Ids
+    suffixes: Ids
+    by_first_word: Offsets  # how many occurrences start with each word
+    nodes: Ids  # the n-gram of each occurrence, in sorted order; the next level overwrites it
+
+
+def count_leftwards(
+    stream: Ids, stops: Ids, last_words: Ids, n_ids: int, workers: int
+) -> Generator[Level, None, None]:
+    """The n-grams that stop just before some positions of a stream, from the unigrams up."""
+    scratch, piles = np.empty_like(stops), np.empty((len(stops), 2), np.int32)
+    sizes = _sort_by_previous_word(stream, stops, last_words, scratch, piles, n_ids, workers)
+    del stops, last_words
+    positions, nodes = piles[:, 0].copy(), piles[:, 1].copy()
+    yield Level(sizes.astype(np.int32), np.zeros(n_ids, np.int32), sizes, nodes)
+
+    runs = np.empty((2, len(positions)), np.int32)
+    while True:
+        # Nothing precedes <s>, whose pile is the last.
+        length = int(sizes[:-1].sum())
+        positions, nodes = positions[:length], nodes[:length]
+        sizes = _sort_by_previous_word(stream, positions, nodes, scratch, piles, n_ids, workers)
+        suffixes, ends = runs[:, : _merge_runs(piles, sizes, positions, nodes, runs)]
+        counts = ends.copy()
+        counts[1:] -= ends[:-1]
+        yield Level(counts, suffixes.copy(), sizes, nodes)
+
+
+def _count_levels(
+    stream: Ids, n_ids: int, order: int, workers: int
+) -> tuple[LevelCounts, list[Ids], list[Ids]]:
+    """The counts, and each level's last words and first children."""
+    levels = count_leftwards(
+        stream, np.arange(1, len(stream) + 1, dtype=np.int32), stream, n_ids, workers
+    )
+    unigrams = next(levels)
+    counts, suffixes = [unigrams.counts], [unigrams.suffixes]
+    words, first_children = [np.arange(n_ids, dtype=np.int32)], []
+    for level in progress(islice(levels, order - 1), "Counting n-grams", order - 1):
+        first_children.append(np.empty_like(words[-1]))
+        _link_children(words[-1], counts[-1], level.nodes, len(level.counts), first_children[-1])
+        counts.append(level.counts)
+        suffixes.append(level.suffixes)
+        words.append(words[-1][level.suffixes])
+    levels.close()
+    return LevelCounts(list(counts), suffixes), words, first_children
+
+
 def count_ngrams(
     stream: Ids, vocabulary_size: int, order: int, workers: int | None = None
 ) -> NGramCounts:
     """Count the n-grams of every length up to `order`, in a stream of whole sentences."""
     if len(stream) >= 2**31:
         raise ValueError("The text has over two billion tokens, the most that one model can count.")
-    workers, n_ids = worker_count(workers), vocabulary_size + 1
-    words = [np.arange(n_ids, dtype=np.int32)]
-    suffixes, first_children = [np.zeros(n_ids, np.int32)], []
+    n_ids = vocabulary_size + 1
     if order == 1:
+        trie = Trie.from_levels([np.arange(n_ids, dtype=np.int32)], [])
         totals = np.bincount(stream, minlength=n_ids).astype(np.int32)
-        return NGramCounts(Trie.from_levels(words, []), [totals], suffixes)
-
-    positions = np.arange(1, len(stream) + 1, dtype=np.int32)
-    scratch, piles = np.empty_like(stream), np.empty((len(stream), 2), np.int32)
-    sizes = _sort_by_previous_word(stream, positions, stream, scratch, piles, n_ids, workers)
-    positions, nodes = piles[:, 0].copy(), piles[:, 1].copy()
-    runs = np.empty((2, len(stream)), np.int32)
-
-    counts = [sizes.astype(np.int32)]
-    for _ in progress(range(1, order), "Counting n-grams"):
-        # Nothing precedes <s>, whose pile is the last.
-        length = int(sizes[:-1].sum())
-        positions, nodes = positions[:length], nodes[:length]
-        sizes = _sort_by_previous_word(stream, positions, nodes, scratch, piles, n_ids, workers)
-        n_runs = _merge_runs(piles, sizes, positions, nodes, runs)
-
-        first_children.append(np.empty_like(words[-1]))
-        _link_children(words[-1], counts[-1], nodes, n_runs, first_children[-1])
-        suffixes.append(runs[0, :n_runs].copy())
-        counts.append(runs[1, :n_runs].copy())
-        counts[-1][1:] -= runs[1, :n_runs][:-1]
-        words.append(words[-1][suffixes[-1]])
-    del positions, nodes, scratch, piles, runs
-    return NGramCounts(Trie.from_levels(words, first_children), list(counts), suffixes)
+        return NGramCounts([totals], [np.zeros(n_ids, np.int32)], trie)
+    found, words, first_children = _count_levels(stream, n_ids, order, worker_count(workers))
+    return NGramCounts(found.counts, found.suffixes, Trie.from_levels(words, first_children))

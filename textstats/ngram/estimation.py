@@ -2,14 +2,22 @@
 
 # Exported from nbs/internals/ngram/estimation.ipynb. Edit it there.
 
-__all__ = ["estimate", "frequent_nodes", "leftover_weight"]
+__all__ = [
+    "as_logs",
+    "estimate",
+    "frequent_nodes",
+    "leftover_weight",
+    "lower_probs",
+    "smooth",
+    "unigram_probs",
+]
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Mask, Probabilities
+from ..arrays import Counts, Floats, Ids, Mask, Probabilities
 from ..counts.counting import NGramCounts
 from ..parallel import progress, thread_map
 from .smoothing import Estimate, Followers, Smoothing
@@ -27,9 +35,34 @@ def leftover_weight(seen: Followers, probs: Probabilities, kept: Mask) -> Floats
 _BLOCK_NGRAMS = 1 << 16
 
 
-def _log(values: Floats) -> Logs:
+def as_logs(values: Floats) -> Logs:
+    """Probabilities or weights as a table stores them."""
     with np.errstate(divide="ignore"):
         return np.log(values).astype(np.float32)
+
+
+def unigram_probs(smoothing: Smoothing, counts: Counts) -> Probabilities:
+    """The probability of each word from its count, and then a zero for `<s>`."""
+    size = len(counts)
+    unigrams = Followers(1, counts, np.zeros(size, int), np.full(size, 1 / size), 1, size)
+    return np.append(smoothing.estimate(unigrams).probs, 0)
+
+
+def lower_probs(
+    smoothing: Smoothing, level_below: Probabilities, suffixes: Ids, vocabulary_size: int
+) -> Probabilities:
+    """Each n-gram's probability under the distribution that the method falls back on."""
+    if smoothing.backs_off:
+        return level_below.take(suffixes)
+    return np.full(len(suffixes), 1 / vocabulary_size)
+
+
+def smooth(smoothing: Smoothing, seen: Followers, kept: Mask | None) -> Estimate:
+    """A method's estimate, with weights that allow for pruning all but the `kept` n-grams."""
+    result = smoothing.estimate(seen)
+    if kept is None:
+        return result
+    return Estimate(result.probs, leftover_weight(seen, result.probs, kept))
 
 
 def _estimate_level(
@@ -55,17 +88,11 @@ def _estimate_level(
         followed = np.flatnonzero(starts[1:] > starts[:-1])
         history = np.zeros(nodes.stop - nodes.start, np.intp)
         history[starts[followed[1:]] - nodes.start] = 1
-        below = (
-            lower.take(counts.suffixes[n - 1][local])
-            if smoothing.backs_off
-            else np.full(len(history), 1 / size)
-        )
+        below = lower_probs(smoothing, lower, counts.suffixes[n - 1][local], size)
         count = counts.counts[n - 1][local]
         seen = Followers(n, count, history.cumsum(), below, len(followed), size)
-        result = smoothing.estimate(seen)
-        if kept is not None:
-            result = Estimate(result.probs, leftover_weight(seen, result.probs, kept[nodes]))
-        log_prob[nodes], log_backoff[bounds[0] + followed] = map(_log, result)
+        result = smooth(smoothing, seen, None if kept is None else kept[nodes])
+        log_prob[nodes], log_backoff[bounds[0] + followed] = map(as_logs, result)
         if len(probs):
             probs[local] = result.probs
 
@@ -81,15 +108,12 @@ def estimate(
     counts: NGramCounts, smoothing: Smoothing, kept: Mask | None, workers: int | None
 ) -> NGramTable:
     """The model that a fitted method gives, with only the `kept` nodes if they are given."""
-    trie, size = counts.trie, counts.trie.vocabulary_size
+    trie = counts.trie
     log_prob = np.empty(len(trie.words), np.float32)
     log_backoff = np.zeros(len(trie.first_child) - 1, np.float32)
 
-    unigrams = Followers(
-        1, counts.predicted(1), np.zeros(size, int), np.full(size, 1 / size), 1, size
-    )
-    probs = np.append(smoothing.estimate(unigrams).probs, 0)
-    log_prob[trie.level(1)] = _log(probs)
+    probs = unigram_probs(smoothing, counts.predicted(1))
+    log_prob[trie.level(1)] = as_logs(probs)
     for n in progress(range(2, trie.order + 1), "Smoothing"):
         probs = _estimate_level(counts, smoothing, n, probs, kept, (log_prob, log_backoff), workers)
     if kept is not None:

@@ -18,11 +18,10 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Counts, Floats, Indices, Probabilities
-from ..counts.counting import NGramCounts
 from ..errors import FallbackWarning, warn
 from .held_out import HeldOutCounts
 from .mle import relative_frequency
-from .smoothing import Estimate, Followers, HeldOut, Smoothing
+from .smoothing import Estimate, Followers, HeldOut, Smoothing, Tallies
 
 
 def interpolate(weight: Floats, higher: Probabilities, lower: Probabilities) -> Probabilities:
@@ -105,8 +104,8 @@ class Interpolated(Smoothing):
                 raise ValueError("Give a weight for each order, at least 0 and below 1.")
             object.__setattr__(self, "weights", table.tolist())
 
-    def fit(self, counts: NGramCounts, held_out: HeldOut) -> Self:
-        order = counts.trie.order
+    def fit(self, tallies: Tallies, held_out: HeldOut) -> Self:
+        order = tallies.order
         if self.weights is not None:
             if len(self.weights) != order:
                 raise ValueError(f"Order {order} needs {order} weights; got {len(self.weights)}.")

@@ -11,11 +11,10 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Counts, Floats
-from ..counts.counting import NGramCounts
 from ..errors import FallbackWarning, warn
 from .estimation import leftover_weight
-from .good_turing import counts_of_counts, good_turing
-from .smoothing import Estimate, Followers, HeldOut, Smoothing
+from .good_turing import good_turing
+from .smoothing import Estimate, Followers, HeldOut, Smoothing, Tallies
 
 
 def katz_discounts(n: Counts, threshold: int) -> Floats:
@@ -26,9 +25,8 @@ def katz_discounts(n: Counts, threshold: int) -> Floats:
         return np.asarray((ratio - correction) / (1 - correction))
 
 
-def usable_discounts(counts: Counts, threshold: int) -> Floats | None:
+def usable_discounts(n: Counts, threshold: int) -> Floats | None:
     """Discounts for the highest threshold, up to `threshold`, that puts them all in (0, 1]."""
-    n = counts_of_counts(counts, threshold + 1)
     for lowered in range(threshold, 1, -1):
         discounts = katz_discounts(n, lowered)
         if ((discounts > 1e-9) & (discounts <= 1)).all():
@@ -63,14 +61,15 @@ class Katz(Smoothing):
         if any(not 0 < share <= 1 for shares in self.discounts or () for share in shares):
             raise ValueError("Each discount must be above 0 and at most 1.")
 
-    def fit(self, counts: NGramCounts, held_out: HeldOut) -> Self:
-        order = counts.trie.order
+    def fit(self, tallies: Tallies, held_out: HeldOut) -> Self:
+        order = tallies.order
         if self.discounts is not None:
             if len(self.discounts) != order:
                 raise ValueError(f"Order {order} needs {order} lists of discounts.")
             return self
-        found = [usable_discounts(counts.predicted(n), self.threshold) for n in range(1, order + 1)]
-        if counts.predicted(1).all():
+        by_order = [tallies.counts_of_counts(n, self.threshold + 1) for n in range(1, order + 1)]
+        found = [usable_discounts(n, self.threshold) for n in by_order]
+        if not by_order[0][0]:
             found[0] = np.empty(0)  # no word is unseen, so the unigrams need to free nothing
         if failed := [n for n, shares in enumerate(found, 1) if shares is None]:
             warn(

@@ -17,10 +17,8 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Counts, Floats, Ids
-from ..counts.counting import NGramCounts
 from ..errors import FallbackWarning, warn
-from .good_turing import counts_of_counts
-from .smoothing import Estimate, Followers, HeldOut, Smoothing
+from .smoothing import Estimate, Followers, HeldOut, Smoothing, SomeCounts, Tallies
 
 
 def absolute_discounting(seen: Followers, discount: Floats) -> Estimate:
@@ -74,20 +72,17 @@ class KneserNey(Smoothing):
                 raise ValueError("Give three discounts above 0, and at most 1, 2 and 3 in turn.")
             object.__setattr__(self, "discounts", table.tolist())
 
-    def adjust(self, counts: NGramCounts) -> NGramCounts:
+    def adjust(self, counts: SomeCounts) -> SomeCounts:
         lower_orders = map(continuation_counts, counts.counts, counts.suffixes[1:])
         return replace(counts, counts=[*lower_orders, counts.counts[-1]])
 
-    def fit(self, counts: NGramCounts, held_out: HeldOut) -> Self:
-        order = counts.trie.order
+    def fit(self, tallies: Tallies, held_out: HeldOut) -> Self:
+        order = tallies.order
         if self.discounts is not None:
             if np.shape(self.discounts) not in ((3,), (order, 3)):
                 raise ValueError(f"Give three discounts, or three for each of the {order} orders.")
             return replace(self, discounts=np.broadcast_to(self.discounts, (order, 3)).tolist())
-        found = [
-            modified_discounts(counts_of_counts(counts.predicted(n), 4))
-            for n in range(1, order + 1)
-        ]
+        found = [modified_discounts(tallies.counts_of_counts(n, 4)) for n in range(1, order + 1)]
         if failed := [n for n, discounts in enumerate(found, 1) if discounts is None]:
             warn(
                 f"The counts give no usable Kneser-Ney discounts at order(s) {failed}. "

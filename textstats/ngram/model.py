@@ -6,28 +6,30 @@ __all__ = ["NGramModel"]
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from ..arrays import Floats, Ids, Probabilities
 from ..counts.counting import check_order, count_ngrams
 from ..files import PathLike
-from ..language_model.contract import LanguageModel, Unit
+from ..language_model.contract import LanguageModel, Text, Unit
 from ..language_model.validation import hold_out
 from ..parallel import worker_count
 from ..storage import SavedModel
+from ..text.sources import Paths
 from ..text.tokenizer import Tokenizer
 from ..text.vocabulary import Vocabulary
 from .add_alpha import AddAlpha
 from .arpa_writer import write_arpa
 from .estimation import estimate, frequent_nodes
+from .good_turing import counts_of_counts
 from .held_out import HeldOutCounts, look_up
 from .interpolated import Interpolated
 from .katz import Katz
 from .kneser_ney import KneserNey
 from .mle import MLE
-from .smoothing import Smoothing
+from .smoothing import Smoothing, Tallies
 from .table import NGramTable
 
 _TUNING_SENTENCES = 10_000  # plenty for a few dozen weights
@@ -114,6 +116,41 @@ class NGramModel(LanguageModel):
         """How many n-grams of each order the model stores."""
         return list(np.diff(self.table.trie.level_offsets).tolist())
 
+    def fit(
+        self,
+        train: Text | Paths,
+        validation: Text | None = None,
+        *,
+        client: Any = None,
+        **options: Any,
+    ) -> Self:
+        """Train the model, and return it.
+
+        Args:
+            train: The training text. With a `client`, the paths of its files instead.
+            validation: Text on which `Interpolated` fits its weights. By default it holds out a
+                part of `train`.
+            client: A Dask `Client`, to train on its workers. The model is the same as one process
+                gives. `Interpolated` must then be given its weights.
+            options: With a `client`: `scratch`, a folder that it and every worker can see, by
+                default the temporary one; `partitions`, by default one for every five million
+                words; and any option of `read_corpus`.
+        """
+        if client is None:
+            if options:
+                raise TypeError(f"fit takes {', '.join(options)} only with client=.")
+            return super().fit(cast(Text, train), validation)
+        from textstats.ngram.cluster.job import Recipe, train_on
+
+        if validation is not None:
+            raise ValueError("Nothing is tuned on a cluster. Leave out validation=.")
+        words = self._given_vocabulary, self.min_count, self.unit
+        recipe = Recipe(self.order, self.smoothing, self.prune, *words)
+        trained = train_on(client, cast(Paths, train), recipe, **options)
+        self._table, self.fitted_smoothing = trained.table, trained.smoothing
+        self._reading = trained.tokenizer, trained.vocabulary
+        return self
+
     def _learn(self, train: Ids, validation: Ids | None, vocabulary: Vocabulary) -> None:
         counts = count_ngrams(train, len(vocabulary), self.order, self.workers)
 
@@ -127,7 +164,8 @@ class NGramModel(LanguageModel):
             )
 
         adjusted = self.smoothing.adjust(counts)
-        method = self.smoothing.fit(adjusted, held_out)
+        tallies = Tallies(self.order, lambda n, most: counts_of_counts(adjusted.predicted(n), most))
+        method = self.smoothing.fit(tallies, held_out)
         self._table = estimate(adjusted, method, frequent_nodes(counts, self.prune), self.workers)
         self.fitted_smoothing = method
 

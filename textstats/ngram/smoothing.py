@@ -2,19 +2,19 @@
 
 # Exported from nbs/internals/ngram/smoothing.ipynb. Edit it there.
 
-__all__ = ["Estimate", "Followers", "HeldOut", "Smoothing"]
+__all__ = ["Estimate", "Followers", "HeldOut", "Smoothing", "SomeCounts", "Tallies"]
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Counts, Floats, Indices, Probabilities
-from ..counts.counting import NGramCounts
+from ..counts.counting import LevelCounts
 from .held_out import HeldOutCounts
 
 
@@ -46,7 +46,15 @@ class Estimate(NamedTuple):
     backoff: Floats
 
 
+class Tallies(NamedTuple):
+    """All that a method needs from the counts to set its discounts."""
+
+    order: int
+    counts_of_counts: Callable[[int, int], Counts]  # for a length of n-gram, up to a largest count
+
+
 HeldOut: TypeAlias = Callable[[], HeldOutCounts | None]
+SomeCounts = TypeVar("SomeCounts", bound=LevelCounts)
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,11 +63,11 @@ class Smoothing(ABC):
 
     backs_off: ClassVar[bool] = True
 
-    def adjust(self, counts: NGramCounts) -> NGramCounts:
+    def adjust(self, counts: SomeCounts) -> SomeCounts:
         """The counts to estimate from: by default, the raw ones."""
         return counts
 
-    def fit(self, counts: NGramCounts, held_out: HeldOut) -> Self:
+    def fit(self, tallies: Tallies, held_out: HeldOut) -> Self:
         """A copy with its open parameters filled in. `held_out` gives `None` for one sentence."""
         return self
 
