@@ -1,0 +1,1 @@
+"""What stands out in a text: its phrases, and the words that set it apart."""
