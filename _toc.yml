@@ -9,6 +9,8 @@ parts:
           - file: nbs/1_introduction/2_definitions
           - file: nbs/1_introduction/3_word_frequencies
           - file: nbs/1_introduction/4_heaps_law
+          - file: nbs/1_introduction/5_phrases
+          - file: nbs/1_introduction/6_distinctive_words
       - file: nbs/2_ngram_models/0_ngram_models
         sections:
           - file: nbs/2_ngram_models/1_0_bag_of_words
@@ -77,10 +79,18 @@ parts:
           - file: nbs/5_conclusion/2_5_prompting
   - caption: Using the library
     chapters:
+      - file: nbs/guide/own_books
+      - file: nbs/guide/spreadsheet
+      - file: nbs/guide/authorship
+      - file: nbs/guide/filtering
       - file: nbs/guide/language_models
       - file: nbs/guide/classifiers
       - file: nbs/guide/word_vectors
       - file: nbs/guide/neural_models
+      - file: nbs/guide/cluster
+      - file: nbs/guide/other_tools
+      - file: nbs/guide/files
+      - file: nbs/guide/command_line
       - file: nbs/guide/api
       - file: nbs/guide/benchmarks
       - file: nbs/guide/limits
@@ -96,7 +106,16 @@ parts:
           - file: nbs/internals/text/corpus
           - file: nbs/internals/text/vocabulary
           - file: nbs/internals/text/gutenberg
+          - file: nbs/internals/text/spool
+          - file: nbs/internals/text/sources
+          - file: nbs/internals/text/decoding
+          - file: nbs/internals/text/web_pages
+          - file: nbs/internals/text/grids
+          - file: nbs/internals/text/tables
           - file: nbs/internals/text/reading
+          - file: nbs/internals/text/passages
+          - file: nbs/internals/text/labelled
+          - file: nbs/internals/text/summary
           - file: nbs/internals/text/markup
           - glob: nbs/internals/datasets/*
           - glob: nbs/internals/language_model/*
@@ -111,6 +130,11 @@ parts:
           - file: nbs/internals/ngram/arpa_writer
           - file: nbs/internals/ngram/arpa_parser
           - file: nbs/internals/ngram/arpa_reader
+          - file: nbs/internals/cluster/job
+          - file: nbs/internals/cluster/scratch
+          - file: nbs/internals/cluster/pieces
+          - file: nbs/internals/cluster/shards
+          - file: nbs/internals/cluster/assembly
           - file: nbs/internals/classify/features
           - file: nbs/internals/classify/bag_of_words
           - file: nbs/internals/classify/linear
@@ -148,6 +172,8 @@ parts:
           - file: nbs/internals/neural/classifier
           - glob: nbs/internals/pretrained/*
           - glob: nbs/internals/plots/*
+          - glob: nbs/internals/reporting/*
+          - glob: nbs/internals/cli/*
           - file: nbs/internals/storage
           - file: nbs/internals/loading
           - file: nbs/internals/model_cache

@@ -15,6 +15,7 @@ from pathlib import Path
 from textstats.parallel import worker_count
 
 RESULTS = Path(__file__).with_name("results")
+STATUS = Path("/proc/self/status")
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -27,13 +28,18 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(times)
 
 
+def peak_gb(status: str | None = None) -> float:
+    """The peak memory of this process, or of the one whose `STATUS` is given."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", status or STATUS.read_text())[0]) * 1024 / 1e9
+
+
 def in_new_process(code: str, **variables: str) -> tuple[float, float]:
     """The wall time of a new Python process, start-up included, and its peak memory in GB."""
     # A child's own getrusage would count the memory of the parent that it was forked from.
-    report = "print(open('/proc/self/status').read())"
+    report = f"print(open('{STATUS}').read())"
     command, started = [sys.executable, "-c", f"{code}\n{report}"], time.perf_counter()
     output = subprocess.check_output(command, env=os.environ | variables, text=True)
-    return time.perf_counter() - started, int(re.findall(r"VmHWM:\s*(\d+)", output)[0]) * 1024 / 1e9
+    return time.perf_counter() - started, peak_gb(output)
 
 
 def duration(value: float) -> str:

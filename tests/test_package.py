@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -16,6 +17,21 @@ train, test = ts.read_corpus("books").split(0.5)
 ts.NGramModel(2, ts.MLE()).fit(train).save("my.model")
 print(ts.load("my.model").perplexity(test), ts.__file__)
 """
+WITHOUT_EXTRAS = {
+    "stats books": "25.00%",
+    "report books": "",
+    "lm train books -o a.arpa --order 2": "n-grams",
+    "lm eval a.arpa books --tokenize": "perplexity",
+    "lm score my.model books": "The sea is calm.",
+    "lm predict my.model the": "sea",
+    "lm generate my.model": "the sea is calm",
+    "vectors train rows.csv -o a.vec --epochs 2000": "words",
+    "vectors similar a.vec calm": "wild",
+    "classify train rows.csv -o b.model": "yes",
+    "classify eval b.model rows.csv": "100.0%",
+    "classify predict b.model calm": "yes",
+    "classify explain b.model wild": "no against yes",
+}
 
 
 def test_importing_loads_nothing_heavy():
@@ -66,3 +82,36 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     (tmp_path / "books/story.txt").write_text("The sea is calm. " * 8)
     perplexity, location = run(python, "-c", OWN_FOLDER).split()
     assert float(perplexity) == 1 and location.startswith(str(tmp_path))
+
+    command = tmp_path / "venv/bin/textstats"
+    (tmp_path / "rows.csv").write_text("text,label\n" + "a calm sea,yes\na wild sea,no\n" * 5)
+    for line, expected in WITHOUT_EXTRAS.items():
+        assert expected in run(command, *line.split())
+    assert "Size and vocabulary" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    for option, extra in [("--kind=lstm", "neural"), ("--scheduler=127.0.0.1:1", "distributed")]:
+        line = [command, "lm", "train", "books", "-o", "no.model", option]
+        [message] = subprocess.run(
+            line, cwd=tmp_path, capture_output=True, text=True
+        ).stderr.splitlines()
+        assert message.endswith(f'pip install ".[{extra}]"')
+
+    copy = tmp_path / "repository"
+    shutil.copytree(
+        ROOT / "textstats", copy / "textstats", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, copy)
+    git = program("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.org"
+    for step in (["init"], ["add", "."], ["commit", "--no-verify", "-m", "Copy"]):
+        run(*git, *step)
+    run(
+        uv,
+        "pip",
+        "install",
+        "--python",
+        python,
+        "--reinstall-package",
+        "textstats",
+        f"git+{copy.as_uri()}",
+    )
+    assert run(command, "--version").strip() == ts.__version__

@@ -31,6 +31,7 @@ _WITH_EXTRA = """
     source = f"{{source}}[{extra}]" if wheels else f"textstats[{extra}] @ {{source}}\""""
 _SIGNS_OF_EXTRAS = {
     "pretrained": re.compile(r"textstats\.pretrained"),
+    "distributed": re.compile(r"from distributed import"),
     "neural": re.compile(r"neural\.(backend|network)|(FeedForward|Recurrent|Transformer)[LC]"),
 }
 

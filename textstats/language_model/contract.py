@@ -183,6 +183,29 @@ class LanguageModel(ABC):
         sums = run_sums(log_probs, offsets[corpus.document_offsets])
         return np.where(np.diff(corpus.document_offsets) > 0, sums, np.nan)
 
+    def document_scores(self, text: Text) -> "pd.DataFrame":
+        """A row for each document or string: `perplexity`, `log_prob`, `tokens`, `unknown_rate`.
+
+        Nonsense can have a low perplexity, since `<unk>` is a common token, so filter on
+        `unknown_rate` too. A document with no words has no tokens, and NaN for the rest.
+        """
+        import pandas as pd
+
+        corpus, vocabulary = self.read(text), self.vocabulary
+        stream = vocabulary.stream(corpus)
+        offsets = vocabulary.predicted_offsets(stream)[corpus.document_offsets]
+        n_tokens, n_sentences = np.diff(offsets), np.diff(corpus.document_offsets)
+        log_probs = np.where(n_tokens > 0, run_sums(self.stream_log_probs(stream), offsets), np.nan)
+        unknown = np.flatnonzero(stream[~vocabulary.opens(stream)] == UNKNOWN_ID)
+        with np.errstate(invalid="ignore", over="ignore"):
+            columns = {
+                "perplexity": np.exp(-log_probs / n_tokens),
+                "log_prob": log_probs,
+                "tokens": n_tokens,
+                "unknown_rate": np.diff(unknown.searchsorted(offsets)) / (n_tokens - n_sentences),
+            }
+        return pd.DataFrame(columns, list(corpus.names))
+
     def token_scores(self, text: Text) -> "pd.DataFrame":
         """A row for each predicted token: `sentence`, `token`, `known` and `log_prob`."""
         import pandas as pd

@@ -1,0 +1,1 @@
+"""The `textstats` command. Nothing heavy is imported until a command runs."""

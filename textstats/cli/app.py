@@ -1,0 +1,104 @@
+"""Join the commands together, and turn a user's mistake into one line."""
+
+# Exported from nbs/internals/cli/app.ipynb. Edit it there.
+
+__all__ = ["app", "main", "run"]
+
+import io
+import os
+import re
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+import textstats as ts
+
+from . import classify, language_models, text, vectors
+from .options import new_group
+from .output import notice
+
+app = new_group(
+    """Statistics, language models, word vectors and classifiers for your own text.
+
+    \b
+    Examples:
+      textstats report my_books/ -o report.html
+      textstats lm train my_books/ -o books.model
+      textstats classify train reviews.xlsx -o reviews.model
+    """
+)
+app.command()(text.report)
+app.command()(text.stats)
+app.add_typer(language_models.app, name="lm")
+app.add_typer(vectors.app, name="vectors")
+app.add_typer(classify.app, name="classify")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(ts.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _textstats(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
+_KEYWORD = re.compile(
+    r"(?<![\w'/-])(encoding|column|text|label|scratch|prune|vocabulary|min_count)=(?:'(\w+)'|(\d+))?"
+)
+
+
+def _in_options(message: object) -> str:
+    def option(match: re.Match[str]) -> str:
+        return f"--{match[1].replace('_', '-')} {match[2] or match[3] or ''}".rstrip()
+
+    text = _KEYWORD.sub(option, str(message)).replace("client=", "--scheduler")
+    return text.replace("Lower min_count", "Lower --min-count")
+
+
+def _show_warning(message: object, *ignored: Any, **also_ignored: Any) -> None:
+    notice(f"Note: {_in_options(message)}")
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command, and return its exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = app(list(arguments), "textstats", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "textstats")
+        notice(f"Error: {error.format_message()} See {command} --help.")
+        return error.exit_code
+    except BrokenPipeError:
+        # Whoever was reading has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        notice("Error: there is not enough memory. Give less text, or ask for a smaller model.")
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        notice(f"Error: {error.strerror}{place}." if error.strerror else f"Error: {error}")
+    except (ValueError, ImportError) as error:
+        notice(f"Error: {_in_options(error)}")
+    return 1
+
+
+def main() -> None:
+    """The program's entry point."""
+    # As an exception, so that a file that is half written is cleared away.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:] or ["--help"]))

@@ -1,0 +1,241 @@
+"""Train a classifier on labelled texts, test it, apply it, and ask for its reasons."""
+
+# Exported from nbs/internals/cli/classify.ipynb. Edit it there.
+
+__all__ = [
+    "By",
+    "Label",
+    "Labelled",
+    "Text",
+    "Unlabelled",
+    "app",
+    "evaluate",
+    "explain",
+    "predict",
+    "train",
+]
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import textstats as ts
+from textstats.cli.options import (
+    Encoding,
+    Json,
+    OptionalOutput,
+    Output,
+    Seed,
+    Top,
+    check_output,
+    new_group,
+)
+
+from .models import Model, open_classifier
+from .output import notice, one_line, print_rows, table_writer, to_json, writing
+
+if TYPE_CHECKING:
+    from textstats.text.passages import Passage
+
+app = new_group(
+    """Train and use a classifier of texts.
+
+    \b
+    Examples:
+      textstats classify train reviews.xlsx -o reviews.model
+      textstats classify predict reviews.model "Not bad at all."
+    """
+)
+Labelled = Annotated[
+    list[str],
+    typer.Argument(metavar="TABLE", help="Tables, or a folder with a subfolder for each class."),
+]
+Text = Annotated[
+    str | None, typer.Option("--text", "--column", metavar="COLUMN", help="The column of texts.")
+]
+Label = Annotated[
+    str | None, typer.Option("--label", metavar="COLUMN", help="The column of labels.")
+]
+
+
+@app.command()
+def train(
+    paths: Labelled,
+    output: Output,
+    text: Text = None,
+    label: Label = None,
+    encoding: Encoding = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Train a classifier, and list how many texts each class had.
+
+    \b
+    Examples:
+      textstats classify train reviews.csv -o reviews.model
+      textstats classify train survey.xlsx --text Answer --label Topic -o topics.model
+      textstats classify train books_by_author/ -o authors.model
+    """
+    check_output(output, paths)
+    table = ts.read_labelled(paths, text=text, label=label, encoding=encoding)
+    ts.TextClassifier(seed=seed).fit(table["text"], table["label"]).save(output)
+    sizes = dict(sorted(Counter(table["label"]).items()))
+    if as_json:
+        print(to_json({"texts": len(table), "classes": sizes}))
+    else:
+        print_rows([("class", "texts"), *((name, f"{size:,}") for name, size in sizes.items())])
+
+
+@app.command("eval")
+def evaluate(
+    model: Model,
+    paths: Labelled,
+    text: Text = None,
+    label: Label = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Test a classifier on labelled texts that it was not trained on.
+
+    \b
+    Examples:
+      textstats classify eval reviews.model test.csv
+    """
+    from scipy.stats import binomtest
+    from sklearn.metrics import precision_recall_fscore_support
+
+    from textstats.text.labelled import label_key
+
+    classifier = open_classifier(model)
+    table = ts.read_labelled(paths, text=text, label=label, encoding=encoding)
+    known = {label_key(name): str(name) for name in classifier.classes_}
+    spelling = {name: known.get(label_key(name), name) for name in set(table["label"])}
+    spelling |= {str(name): str(name) for name in classifier.classes_}
+    truth, guesses = table["label"].map(spelling), classifier.predict(table["text"]).astype(str)
+    if strangers := sorted(set(truth) - set(map(str, classifier.classes_))):
+        message = f"The model has no class {strangers[0]!r}: it knows {', '.join(known.values())}."
+        if len(strangers) == truth.nunique():
+            raise ValueError(f"{message} Check --label.")
+        notice(f"Note: {message} Such texts count as mistakes.")
+
+    right = binomtest(int((truth == guesses).sum()), len(truth))
+    low, high = right.proportion_ci(method="wilson")
+    names = sorted({*truth, *guesses})
+    measures = precision_recall_fscore_support(truth, guesses, labels=names, zero_division=0)
+    rows = list(zip(names, *(column.tolist() for column in measures), strict=True))
+    if as_json:
+        keys = "precision", "recall", "f1", "texts"
+        classes = {name: dict(zip(keys, row, strict=True)) for name, *row in rows}
+        overall = {"accuracy": right.statistic, "low": low, "high": high, "texts": len(truth)}
+        print(to_json(overall | {"classes": classes}))
+        return
+    interval = f"95% interval {low:.1%} to {high:.1%}"
+    print(f"Accuracy {right.statistic:.1%} ({interval}) on {len(truth):,} texts\n")
+    shown = ((name, f"{p:.1%}", f"{r:.1%}", f"{int(n):,}") for name, p, r, _, n in rows)
+    print_rows([("class", "precision", "recall", "texts"), *shown])
+
+
+Unlabelled = Annotated[
+    list[str],
+    typer.Argument(metavar="INPUT", help="Tables, files, folders, - or a text in quotes."),
+]
+By = Annotated[
+    Literal["line", "paragraph", "file"] | None,
+    typer.Option(help="One text, outside tables.  [default: line for one plain file, else file]"),
+]
+
+
+def _is_literal(given: str) -> bool:
+    from textstats.text.sources import looks_like_path
+
+    return given != "-" and not os.path.exists(given) and not looks_like_path(given)  # noqa: PTH110
+
+
+def _passages(
+    inputs: list[str],
+    by: Literal["line", "paragraph", "file"] | None,
+    column: str | None,
+    encoding: str | None,
+) -> Iterable["Passage"]:
+    from textstats.text.passages import Passage
+
+    if all(map(_is_literal, inputs)):
+        return [Passage("", number, text) for number, text in enumerate(inputs, 1)]
+    one_file = len(inputs) == 1 and (inputs[0] == "-" or os.path.isfile(inputs[0]))  # noqa: PTH113
+    whole = not one_file or inputs[0].lower().endswith((".zip", ".md", ".htm", ".html"))
+    return ts.read_texts(
+        inputs, by=by or ("file" if whole else "line"), column=column, encoding=encoding
+    )
+
+
+@app.command()
+def predict(
+    model: Model,
+    inputs: Unlabelled,
+    output: OptionalOutput = None,
+    text: Text = None,
+    by: By = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Label each text, with a probability, as CSV.
+
+    \b
+    Examples:
+      textstats classify predict reviews.model "Not bad at all."
+      textstats classify predict reviews.model new.xlsx -o labelled.csv
+    """
+    from textstats.text.passages import batches
+
+    check_output(output, [given for given in inputs if not _is_literal(given)], model)
+    classifier, n_read = open_classifier(model), 0
+    with writing(output) as stream:
+        write = table_writer(stream, as_json)
+        for batch in batches(_passages(inputs, by, text, encoding)):
+            files, lines, texts = zip(*batch, strict=True)
+            probs, n_read = classifier.predict_proba(texts), n_read + len(batch)
+            labels = classifier.classes_[probs.argmax(axis=1)].astype(str).tolist()
+            best = probs.max(axis=1).round(4).tolist()
+            for row in (row for row, one_text in enumerate(texts) if not one_text.strip()):
+                labels[row], best[row] = "", float("nan")
+            write(
+                {"file": files, "line": lines, "label": labels, "probability": best, "text": texts}
+            )
+        if not n_read:
+            raise ValueError(f"There is no text in {', '.join(inputs)}.")
+
+
+@app.command()
+def explain(
+    model: Model,
+    inputs: Unlabelled,
+    top: Top = 10,
+    text: Text = None,
+    by: By = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """List the words that count most for and against each text's label.
+
+    \b
+    Examples:
+      textstats classify explain reviews.model "A dull plot, but what acting!"
+    """
+    if not hasattr(classifier := open_classifier(model), "explain"):
+        raise ValueError(f"{model} is a network, which has no weights for words to show.")
+    for passage in _passages(inputs, by, text, encoding):
+        parts = classifier.explain(passage.text)
+        words = parts.drop("(bias)")
+        strongest = words[words.index.isin(words.abs().nlargest(top).index)]
+        if as_json:
+            result = {"label": str(classifier.predict(passage.text)[0]), "log_odds": parts.sum()}
+            print(to_json(passage._asdict() | result | {"words": strongest.to_dict()}))
+            continue
+        opening = one_line(passage.text[:200])
+        print(opening[:76] + "…" * (len(opening) > 76))
+        print(f"{one_line(parts.name)}: log odds {parts.sum():+.2f}")
+        print_rows((word, f"{weight:+.2f}") for word, weight in strongest.items())
+        print()

@@ -1,0 +1,123 @@
+"""Train any of the language models, in one process or on a cluster."""
+
+# Exported from nbs/internals/cli/lm_training.ipynb. Edit it there.
+
+__all__ = ["Kind", "Method", "train"]
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import textstats as ts
+
+from .models import is_arpa_name, open_language_model
+from .options import Column, Encoding, Inputs, Json, Output, Pretokenized, check_output
+from .output import print_rows, to_json
+
+Kind = Literal["ngram", "feedforward", "lstm", "transformer"]
+Method = Literal["kneser-ney", "katz", "interpolated", "add-alpha", "mle"]
+_METHODS = {"kneser-ney": "KneserNey", "katz": "Katz", "interpolated": "Interpolated", "mle": "MLE"}
+_KINDS = {
+    "ngram": ("NGramModel", {"order", "smoothing", "prune", "scheduler"}),
+    "feedforward": ("FeedForwardLM", {"order", "epochs", "seed"}),
+    "lstm": ("RecurrentLM", {"epochs", "seed"}),
+    "transformer": ("TransformerLM", {"epochs", "seed"}),
+}
+
+
+def _number(help: str, least: int) -> Any:
+    return typer.Option(metavar="N", min=least, help=help)
+
+
+def _smoothing(method: Method | None, alpha: float | None) -> Any:
+    if (method == "add-alpha") != (alpha is not None):
+        raise typer.BadParameter("--smoothing add-alpha and --alpha go together.")
+    if alpha is not None:
+        return ts.AddAlpha(alpha)
+    return method and getattr(ts, _METHODS[method])()
+
+
+def _vocabulary(path: str, encoding: str | None) -> Any:
+    if Path(path).suffix.lower() == ".txt":
+        return ts.read_corpus(path, pretokenized=True, encoding=encoding).words
+    return open_language_model(path, None)[0].vocabulary
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError(
+            '--scheduler needs Dask. In your clone, run: pip install ".[distributed]"'
+        ) from None
+    try:
+        return Client(address, timeout="10s")
+    except OSError:
+        raise OSError(f"No Dask scheduler answers at {address}. Check the address.") from None
+
+
+def train(
+    paths: Inputs,
+    output: Output,
+    kind: Annotated[Kind, typer.Option(help="Networks need the neural extra.")] = "ngram",
+    order: Annotated[int | None, _number("The length of an n-gram.  [default: 5]", 1)] = None,
+    smoothing: Annotated[Method | None, typer.Option(help="[default: kneser-ney]")] = None,
+    alpha: Annotated[float | None, typer.Option(metavar="X", help="For add-alpha.")] = None,
+    prune: Annotated[int | None, _number("Drop n-grams seen this often or less.", 0)] = None,
+    min_count: Annotated[int, _number("Rarer words become <unk>.", 1)] = 2,
+    vocabulary: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Use the words of a model or a .txt list.")
+    ] = None,
+    unit: Annotated[Literal["word", "char"], typer.Option(help="What to predict.")] = "word",
+    epochs: Annotated[int | None, _number("For a network: the most passes.", 1)] = None,
+    seed: Annotated[int | None, _number("For a network.  [default: 0]", 0)] = None,
+    column: Column = None,
+    encoding: Encoding = None,
+    pretokenized: Pretokenized = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train n-grams on this Dask cluster.")
+    ] = None,
+    scratch: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="A folder that its workers can see.")
+    ] = None,
+    partitions: Annotated[int | None, _number("More need less memory on each worker.", 1)] = None,
+    as_json: Json = False,
+) -> None:
+    """Train a language model. A name that ends in .arpa or .arpa.gz is written as ARPA.
+
+    \b
+    Examples:
+      textstats lm train my_books/ -o books.model
+      textstats lm train train.txt --pretokenized --min-count 1 --order 3 -o lm.arpa
+      textstats lm train my_books/ --kind lstm -o lstm.model
+    """
+    chosen = {"order": order, "smoothing": _smoothing(smoothing, alpha), "prune": prune}
+    chosen |= {"epochs": epochs, "seed": seed, "scheduler": scheduler}
+    options = {name: value for name, value in chosen.items() if value is not None}
+    class_name, allowed = _KINDS[kind]
+    if unused := sorted(options.keys() - allowed):
+        raise typer.BadParameter(f"--{unused[0]} does not apply to --kind {kind}.")
+    if (scratch or partitions) and not scheduler:
+        raise typer.BadParameter("--scratch and --partitions need --scheduler.")
+    if is_arpa_name(output) and (kind != "ngram" or smoothing in ("add-alpha", "mle")):
+        raise typer.BadParameter("ARPA files hold only back-off n-gram models. Name it .model.")
+    check_output(output, paths, vocabulary)
+
+    options.pop("scheduler", None)
+    words = _vocabulary(vocabulary, encoding) if vocabulary else None
+    model = getattr(ts, class_name)(**options, vocabulary=words, min_count=min_count, unit=unit)
+    reading: dict[str, Any] = {"column": column, "encoding": encoding, "pretokenized": pretokenized}
+    if scheduler:
+        with _connect(scheduler) as client:
+            model.fit(paths, client=client, scratch=scratch, partitions=partitions, **reading)
+    else:
+        model.fit(ts.read_corpus(paths, **reading))
+    (model.to_arpa if is_arpa_name(output) else model.save)(output)
+
+    size = {"n-grams": sum(model.sizes)} if kind == "ngram" else {"parameters": model.n_parameters}
+    facts = {"vocabulary": len(model.vocabulary), **size}
+    if as_json:
+        print(to_json(facts))
+    else:
+        print_rows((name, f"{number:,}") for name, number in facts.items())

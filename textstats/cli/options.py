@@ -1,0 +1,81 @@
+"""The arguments that several commands take, and the check on where they write."""
+
+# Exported from nbs/internals/cli/options.ipynb. Edit it there.
+
+__all__ = [
+    "Column",
+    "Encoding",
+    "Inputs",
+    "Json",
+    "OptionalOutput",
+    "Output",
+    "Pretokenized",
+    "Seed",
+    "Top",
+    "check_output",
+    "new_group",
+]
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..files import writable_file
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(metavar="PATH", help="Files, folders or patterns; - reads standard input."),
+]
+Column = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column of a table that holds the texts.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="For files that are not UTF-8, UTF-16 or Windows-1252."),
+]
+Pretokenized = Annotated[
+    bool, typer.Option("--pretokenized", help="A sentence a line, split on spaces, left as it is.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Seed = Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same result.")]
+Top = Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")]
+Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
+OptionalOutput = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+]
+
+
+def new_group(help: str) -> typer.Typer:
+    """A group of commands, with plain help, which is much quicker to print."""
+    return typer.Typer(
+        help=help,
+        rich_markup_mode=None,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def check_output(output: str | None, inputs: list[str], *others: str | None) -> None:
+    """Refuse an output that cannot be written, or is one of the inputs or the `others`."""
+    from textstats.text.sources import find_sources
+
+    if output is None:
+        return
+    if output == "-":
+        raise ValueError("-o takes the name of a file.")
+    if not (target := writable_file(output)).exists():
+        return
+    files = [Path(other).expanduser() for other in others if other]
+    for tables_first in (False, True) if inputs else ():
+        sources = find_sources(inputs, tables_first=tables_first).sources
+        files += {source.file for source in sources if not source.is_stdin}
+    used = [file.stat() for file in files if file.exists()]
+    if "-" in inputs:
+        used.append(os.fstat(sys.stdin.fileno()))
+    if any(os.path.samestat(target.stat(), status) for status in used):
+        raise ValueError(f"{output} is one of the inputs. Choose another name for the output.")

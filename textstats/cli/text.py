@@ -1,0 +1,83 @@
+"""Describe a text, on a web page or in a few lines."""
+
+# Exported from nbs/internals/cli/text.ipynb. Edit it there.
+
+__all__ = ["report", "stats"]
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import textstats as ts
+from textstats.cli.options import (
+    Column,
+    Encoding,
+    Inputs,
+    Json,
+    Output,
+    Pretokenized,
+    Seed,
+    Top,
+    check_output,
+)
+
+from .output import notice, print_rows, to_json
+
+
+def report(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH", help="Files or folders; by default, some news articles."),
+    ] = None,
+    output: Output = "report.html",
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
+    column: Column = None,
+    encoding: Encoding = None,
+    pretokenized: Pretokenized = False,
+    seed: Seed = 0,
+) -> None:
+    """Analyse a text, and write one web page.
+
+    \b
+    Examples:
+      textstats report
+      textstats report my_books/ -o books.html
+      textstats report survey.xlsx --column Answer
+    """
+    check_output(output, paths or [])
+    if paths:
+        corpus = ts.read_corpus(paths, column=column, encoding=encoding, pretokenized=pretokenized)
+        names = [Path(path).resolve().name if path != "-" else "Your text" for path in paths]
+        title = title or (", ".join(names) if len(names) < 4 else f"{len(names):,} files")
+    else:
+        corpus, title = ts.datasets.news(), title or "Australian news articles"
+    ts.write_report(corpus, output, title=title, seed=seed)
+    notice(f"Wrote {output}. Open it in a browser.")
+
+
+def stats(
+    paths: Inputs,
+    column: Column = None,
+    encoding: Encoding = None,
+    pretokenized: Pretokenized = False,
+    top: Top = 10,
+    as_json: Json = False,
+) -> None:
+    """Count the sentences and words of a text.
+
+    \b
+    Examples:
+      textstats stats my_books/
+      textstats stats reviews.csv.gz --column Review --json
+    """
+    from textstats.text.summary import summarise
+
+    corpus = ts.read_corpus(paths, column=column, encoding=encoding, pretokenized=pretokenized)
+    summary = summarise(corpus, top)
+    if as_json:
+        print(to_json(summary._asdict()))
+        return
+    print_rows(summary.rows())
+    print()
+    print_rows((word, f"{n:,}", f"{n / summary.words:.2%}") for word, n in summary.commonest)

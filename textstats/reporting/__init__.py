@@ -1,0 +1,1 @@
+"""The book's analysis of any text, as one web page."""
