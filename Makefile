@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
 
-.PHONY: book test run quick export lint bench kenlm constraints rehearse
+.PHONY: book test run quick course export lint bench kenlm constraints rehearse
 
 book: export
 	$(BIN)/python -m tools.run_pages --stale
@@ -17,6 +17,9 @@ run: export
 
 quick: .venv/dev.ready
 	$(BIN)/pytest -n 2 -m slow
+
+course: .venv/book.ready
+	$(BIN)/python -m tools.course $(FOLDER)
 
 export: .venv/book.ready
 	$(BIN)/python -m tools.export

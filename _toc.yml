@@ -77,6 +77,14 @@ parts:
           - file: nbs/5_conclusion/2_3_contextual_embeddings
           - file: nbs/5_conclusion/2_4_transfer
           - file: nbs/5_conclusion/2_5_prompting
+  - caption: Reference
+    chapters:
+      - file: nbs/reference/notation
+      - file: nbs/reference/glossary
+      - file: nbs/reference/bibliography
+      - file: nbs/reference/report_map
+      - file: nbs/reference/departures
+      - file: nbs/reference/course
   - caption: Using the library
     chapters:
       - file: nbs/guide/own_books

@@ -1,6 +1,7 @@
 """The commands give the library's answers, and fail in one line."""
 
 import csv
+import gzip
 import io
 import json
 import pickle
@@ -136,6 +137,16 @@ def test_the_lm_commands_agree_with_the_library(command, folder, model, monkeypa
     assert command(f"lm score {model} lines.txt --max-perplexity 100") == f"{lines[0]}\n"
 
 
+def test_a_filter_of_a_table_ignores_its_html_and_writes_real_csv(command, folder):
+    (folder / "tagged.csv").write_text('text\n"=The prime<br />, minister<br /><br />"\nxq zzv\n')
+    command("lm score news.model tagged.csv --max-unknown 0 -o kept.csv.gz")
+    [row] = rows(gzip.decompress((folder / "kept.csv.gz").read_bytes()).decode("utf-8-sig"))
+    assert row["text"] == "'=The prime<br />, minister<br /><br />"
+    assert float(row["perplexity"]) == pytest.approx(
+        ts.load("news.model").perplexity("the prime minister"), rel=1e-4
+    )
+
+
 def test_options_reach_the_model(command):
     command(
         "lm train news.txt -o k.model --order 2 --smoothing katz --prune 1 --vocabulary news.model"
@@ -216,6 +227,8 @@ def test_text_does_not_become_a_formula_or_a_control_code(command, folder):
         ("classify train reviews.csv --label stars -o reviews.csv", 1, "one of the inputs"),
         ("classify predict news.model good", 1, "is a language model"),
         ("classify predict reviews.model revews.csv", 1, "No file or folder matches"),
+        ("classify predict reviews.model reviews.csv -o out.xlsx", 1, "End the name in .csv"),
+        ("lm train news.txt --unit char --vocabulary news.model -o a.model", 1, "lists words"),
         ("report news.txt -o news.txt", 1, "one of the inputs"),
     ],
 )
@@ -260,8 +273,8 @@ def test_an_interrupt_leaves_no_half_file(folder, tmp_path, stop):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        # More than a pipe holds, so this returns only once the command is reading.
-        process.stdin.write(b"some words\n" * 50_000)
+        # More than one chunk and a pipeful, so this returns only once the command is writing.
+        process.stdin.write(b"some words\n" * 250_000)
         process.stdin.flush()
         assert list(tmp_path.iterdir())
         process.send_signal(stop)

@@ -11,7 +11,7 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import textstats as ts
@@ -108,6 +108,8 @@ def test_titles_capitals_blank_rows_and_delimiters(tmp_path, delimiter, encoding
 @given(st.lists(st.text('ab ,;\t"\n|é', max_size=12), min_size=1), st.sampled_from(",;\t"))
 def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, texts, delimiter):
     path = tmp_path_factory.getbasetemp() / "written.csv"
+    # A cell with a tab and a line break can look just like two rows of a file with no quoting.
+    assume(delimiter != "\t" or not any({"\t", "\n"} <= set(text) for text in texts))
     rows = [[f"{text}x".strip(), "1"] for text in texts]
     path.write_bytes(as_csv([["text", "label"], *rows], delimiter).encode("utf-8-sig"))
     assert labelled(path) == rows
@@ -134,6 +136,9 @@ def test_files_with_no_quoting(tmp_path):
         ("a.csv", 'text,label\nfine,1\n"never closed,1\nlost,0\n', "row 3.*quotation mark"),
         ("a.csv", "review,comment,label\na,b,1\n", "2 columns that could be 'text'"),
         ("a.csv", "words,kind\nfine,comment\nmore,class\n", "no column 'text'.*'words', 'kind'"),
+        ("a.csv", "text,label,notes\nfine,1,\ngood, very good,1,\n", "row 3: there are 4 cells"),
+        ("a.csv", "type,answer,label\ntext,hello,1\nimage,look,0\n", "no column 'text'"),
+        ("a.jsonl", '{"type": "text", "kind": "label"}\n{"type": "a", "kind": "b"}', "no column"),
         ("a.csv", "text,label\n", "Nothing in"),
         ("a.jsonl", '{"text": "a", "label": 1}\n{"text": \n', "line 2.*not valid JSON"),
         ("a.jsonl", '{"text": ["a"], "label": 1}\n', "row 1: expected one value"),
@@ -285,3 +290,64 @@ def test_a_gzip_file_that_is_cut_short_is_refused(tmp_path):
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(TEXT.encode() * 100)[:-20])
     with pytest.raises(ValueError, match=r"a\.txt\.gz is damaged or cut short"):
         ts.read_corpus(tmp_path / "a.txt.gz")
+
+
+@pytest.mark.parametrize(
+    ("contents", "texts"),
+    [
+        (",type,message\n0,text,hello\n1,image,look\n", ["hello", "look"]),
+        (
+            "id;text\n1;Fine\n2;By post, text, or fax\n3;Good, fast\n",
+            ["Fine", "By post, text, or fax", "Good, fast"],
+        ),
+        (
+            'text\tlabel\n"It begins\t1\ndull\t0\nand ends"\t1\n',
+            ['"It begins', "dull", 'and ends"'],
+        ),
+        ("Survey\nText\nFine\nText me\n", ["Fine", "Text me"]),
+    ],
+)
+def test_a_row_of_data_is_not_taken_for_the_header_or_joined_to_another(tmp_path, contents, texts):
+    (tmp_path / "a.csv").write_text(contents)
+    assert [passage.text for passage in ts.read_texts(tmp_path / "a.csv")] == texts
+
+
+def test_a_sheet_of_notes_is_not_taken_for_the_data(tmp_path):
+    path = workbook(
+        tmp_path / "a.xlsx", data=[["Answer"], ["a"], ["b"]], notes=[["Comment"], ["c"]]
+    )
+    with pytest.raises(ValueError, match="Its columns are 'Answer'"):
+        ts.read_corpus(path)
+
+
+def test_linked_folders_are_read_and_hidden_ones_in_a_zip_are_not(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name in ("good\\1.txt", "./bad/1.txt", ".ipynb_checkpoints/1.txt"):
+            archive.writestr(name, "Words.")
+    with pytest.warns(ts.SkippedFilesWarning, match="checkpoints"):
+        assert labelled(tmp_path / "a.zip") == [["Words.", "bad"], ["Words.", "good"]]
+    for name in ("real", "classes/own"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "1.txt").write_text("Words.")
+    (tmp_path / "classes/linked").symlink_to(tmp_path / "real")
+    (tmp_path / "real/loop").symlink_to(tmp_path / "classes")
+    assert labelled(tmp_path / "classes") == [["Words.", "linked"], ["Words.", "own"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "words"),
+    [
+        ("a.md", "Save <title> now.\n\nThen go.", "save title now then go"),
+        ("a.html", "<ruby>One<rt>no</ruby> two", "one two"),
+        (
+            "a.txt",
+            f"First.\n{EBOOK.format('Second.')} to hear about new eBooks.\nThird.",
+            "first second third",
+        ),
+    ],
+)
+def test_removing_markup_or_a_licence_loses_no_other_text(tmp_path, name, contents, words):
+    (tmp_path / name).write_text(contents)
+    assert [
+        word for sentence in ts.read_corpus(tmp_path / name) for word in sentence
+    ] == words.split()

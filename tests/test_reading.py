@@ -34,6 +34,11 @@ def test_ebooks_joined_in_one_file_are_all_read(tmp_path):
     assert list(ts.read_corpus(tmp_path / "a.txt")) == SENTENCES * 2
 
 
+def test_text_with_many_accents_is_still_windows_1252(tmp_path):
+    (tmp_path / "a.txt").write_text("L'élève a été très déçu à côté de l'église. " * 30, "cp1252")
+    assert ts.read_corpus(tmp_path / "a.txt")[0][0] == "l'élève"
+
+
 def test_another_encoding_must_be_named(tmp_path):
     path = tmp_path / "russian.txt"
     path.write_text("Все счастливые семьи похожи друг на друга.", encoding="cp1251")

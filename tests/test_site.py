@@ -1,5 +1,6 @@
 """The built site, in a real browser."""
 
+import re
 from urllib.parse import unquote, urldefrag
 
 import pytest
@@ -78,6 +79,40 @@ def test_every_page_renders_offline_with_no_broken_link(site, serve):
     assert not problems, "\n".join(problems)
     assert {p.relative_to(ROOT).with_suffix(".html").as_posix() for p in all_pages()} <= set(found)
     assert sum(result["equations"] for result in found.values()) > 100
+
+
+def test_no_page_is_over_3_mb(site):
+    for path in (site / "nbs").rglob("*.html"):
+        images = re.findall(r'<img [^>]*src="([^":]+)"', path.read_text(encoding="utf-8"))
+        assert sum(file.stat().st_size for file in {path, *(path.parent / i for i in images)}) < 3e6
+
+
+@pytest.mark.parametrize(
+    ("name", "control"),
+    [
+        ("2_ngram_models/2_11_comparing_methods", ".slider-rail-touch-rect"),
+        ("4_neural_models/2_3_accelerating_sgd", ".slider-rail-touch-rect"),
+        ("3_word_embeddings/5_2_training", ".scatterlayer .point"),
+    ],
+)
+def test_a_live_figure_responds_and_has_a_still_version(site, serve, name, control):
+    address, still = f"{serve(site)}/nbs/{name}.html", ".cell_output:has(.live-figure) img"
+    drawn = "JSON.stringify(document.querySelector('.js-plotly-plot').data.map(trace => trace.y))"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        page = browser.new_page()
+        page.goto(address)
+        page.wait_for_selector(".is-live")
+        before = page.evaluate(drawn)
+        page.locator(control).first.click(force=True)
+        page.wait_for_function(f"before => {drawn} !== before", arg=before)
+        assert not page.is_visible(still)
+        page.emulate_media(media="print")
+        assert page.is_visible(still)
+        without_scripts = browser.new_page(java_script_enabled=False)
+        without_scripts.goto(address)
+        assert without_scripts.is_visible(still)
+        browser.close()
 
 
 def test_launch_buttons_follow_repo_url(site, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from tools import pages
+from tools import course, live_figures, pages, quoting
 from tools.settings import BRANCH, site_repo_url
 
 _DIRECTIVE_LINE = re.compile(r"^#\|.*\n?", re.MULTILINE)
@@ -30,6 +30,7 @@ def _lay_out(cell: NotebookNode) -> None:
     if "fig-alt" in directives:
         cell.metadata["mystnb"] = {"image": {"alt": directives["fig-alt"]}}
     cell.source = _DIRECTIVE_LINE.sub("", cell.source)
+    live_figures.embed(cell)
 
 
 def _fold_solutions(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -48,6 +49,8 @@ def _fold_solutions(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def prepare_page(app: Sphinx, name: str, source: list[str]) -> None:
+    if "/reference/" in name:
+        source[0] = quoting.with_quotes(course.with_weeks(source[0]))
     if Path(app.env.doc2path(name)).suffix != ".ipynb":
         return
     notebook = nbformat.reads(source[0], as_version=4)
@@ -86,6 +89,7 @@ def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.setup_extension("sphinx.ext.mathjax")
+    app.setup_extension("tools.live_figures")
     app.config.mathjax_path = _MATHJAX
     app.connect("config-inited", add_launch_buttons)
     app.connect("source-read", prepare_page)

@@ -79,7 +79,8 @@ def train(
       textstats classify train survey.xlsx --text Answer --label Topic -o topics.model
       textstats classify train books_by_author/ -o authors.model
     """
-    check_output(output, paths)
+    for tables_first in (False, True):
+        check_output(output, paths, column=tables_first)
     table = ts.read_labelled(paths, text=text, label=label, encoding=encoding)
     ts.TextClassifier(seed=seed).fit(table["text"], table["label"]).save(output)
     sizes = dict(sorted(Counter(table["label"]).items()))
@@ -163,6 +164,8 @@ def _passages(
     from textstats.text.passages import Passage
 
     if all(map(_is_literal, inputs)):
+        if words := [given for given in inputs if " " not in given]:
+            notice(f"Note: no file is called {words[0]!r}, so it is taken as the text itself.")
         return [Passage("", number, text) for number, text in enumerate(inputs, 1)]
     one_file = len(inputs) == 1 and (inputs[0] == "-" or os.path.isfile(inputs[0]))  # noqa: PTH113
     whole = not one_file or inputs[0].lower().endswith((".zip", ".md", ".htm", ".html"))
@@ -190,13 +193,14 @@ def predict(
     """
     from textstats.text.passages import batches
 
-    check_output(output, [given for given in inputs if not _is_literal(given)], model)
-    classifier, n_read = open_classifier(model), 0
+    check_output(output, [given for given in inputs if not _is_literal(given)], model, column=text)
+    classifier = open_classifier(model)
+    passages = _passages(inputs, by, text, encoding)
     with writing(output) as stream:
         write = table_writer(stream, as_json)
-        for batch in batches(_passages(inputs, by, text, encoding)):
+        for batch in batches(passages):
             files, lines, texts = zip(*batch, strict=True)
-            probs, n_read = classifier.predict_proba(texts), n_read + len(batch)
+            probs = classifier.predict_proba(texts)
             labels = classifier.classes_[probs.argmax(axis=1)].astype(str).tolist()
             best = probs.max(axis=1).round(4).tolist()
             for row in (row for row, one_text in enumerate(texts) if not one_text.strip()):
@@ -204,8 +208,6 @@ def predict(
             write(
                 {"file": files, "line": lines, "label": labels, "probability": best, "text": texts}
             )
-        if not n_read:
-            raise ValueError(f"There is no text in {', '.join(inputs)}.")
 
 
 @app.command()

@@ -22,6 +22,7 @@ from textstats.cli.options import (
 )
 from textstats.cli.output import (
     for_stream,
+    is_csv_name,
     notice,
     one_line,
     print_rows,
@@ -115,25 +116,28 @@ def score(
       textstats lm score books.model lines.txt -o scores.csv
       textstats lm score books.model crawl.txt.gz --max-perplexity 400 -o kept.txt
     """
-    from textstats.text.passages import batches
+    from textstats.text.passages import as_in_a_corpus, batches
 
-    check_output(output, paths, model)
+    check_output(output, paths, model, column=column)
     lm, check = open_language_model(model, pretokenized)
     filtering = max_perplexity is not None or max_unknown is not None
     limits = max_perplexity or float("inf"), _MOST_UNKNOWN if max_unknown is None else max_unknown
     ending, n_read, n_kept = "\n" if by == "line" else "\n\n", 0, 0
+    as_table = as_json or not filtering or is_csv_name(output)
+    passages = ts.read_texts(paths, by=by, column=column, encoding=encoding)
     with writing(output) as stream:
         write = table_writer(stream, as_json)
-        for batch in batches(ts.read_texts(paths, by=by, column=column, encoding=encoding)):
+        for batch in batches(passages):
             files, lines, texts = zip(*batch, strict=True)
             if not n_read:
                 check("\n".join(texts[:2000]))
+            scored = texts if lm.tokenizer.pretokenized else as_in_a_corpus(batch, column)
             # One more text, so that a batch of nothing but punctuation is not refused.
-            scores = lm.document_scores([*texts, "a"])[:-1]
+            scores = lm.document_scores([*scored, "a"])[:-1]
             passed = (scores["perplexity"] <= limits[0]) & (scores["unknown_rate"] <= limits[1])
             kept = (passed | (not filtering)).tolist()
             n_read, n_kept = n_read + len(batch), n_kept + sum(kept)
-            if filtering and not as_json:
+            if not as_table:
                 stream.writelines(
                     text + ending for text in for_stream(compress(texts, kept), stream)
                 )
@@ -141,8 +145,6 @@ def score(
             numbers = {name: values.round(4).tolist() for name, values in scores.items()}
             columns = {"file": files, "line": lines, **numbers, "text": texts}
             write({str(name): list(compress(values, kept)) for name, values in columns.items()})
-        if not n_read:
-            raise ValueError(f"There is no text in {', '.join(paths)}.")
     if filtering:
         notice(f"Kept {n_kept:,} of {n_read:,} texts.")
 

@@ -38,10 +38,15 @@ def _smoothing(method: Method | None, alpha: float | None) -> Any:
     return method and getattr(ts, _METHODS[method])()
 
 
-def _vocabulary(path: str, encoding: str | None) -> Any:
+def _vocabulary(path: str, unit: str, pretokenized: bool) -> Any:
     if Path(path).suffix.lower() == ".txt":
-        return ts.read_corpus(path, pretokenized=True, encoding=encoding).words
-    return open_language_model(path, None)[0].vocabulary
+        words = ts.read_corpus(path, pretokenized=True).words
+        vocabulary = ts.Vocabulary(ts.Tokenizer(pretokenized=pretokenized).normalise(words))
+    else:
+        vocabulary = open_language_model(path, None)[0].vocabulary
+    if unit == "char" and any(len(word) > 1 for word in vocabulary.words[2:]):
+        raise ValueError(f"{path} lists words, and --unit char needs characters.")
+    return vocabulary
 
 
 def _connect(address: str) -> Any:
@@ -102,10 +107,10 @@ def train(
         raise typer.BadParameter("--scratch and --partitions need --scheduler.")
     if is_arpa_name(output) and (kind != "ngram" or smoothing in ("add-alpha", "mle")):
         raise typer.BadParameter("ARPA files hold only back-off n-gram models. Name it .model.")
-    check_output(output, paths, vocabulary)
+    check_output(output, paths, vocabulary, column=column)
 
     options.pop("scheduler", None)
-    words = _vocabulary(vocabulary, encoding) if vocabulary else None
+    words = _vocabulary(vocabulary, unit, pretokenized) if vocabulary else None
     model = getattr(ts, class_name)(**options, vocabulary=words, min_count=min_count, unit=unit)
     reading: dict[str, Any] = {"column": column, "encoding": encoding, "pretokenized": pretokenized}
     if scheduler:

@@ -60,7 +60,9 @@ def new_group(help: str) -> typer.Typer:
     )
 
 
-def check_output(output: str | None, inputs: list[str], *others: str | None) -> None:
+def check_output(
+    output: str | None, inputs: list[str], *others: str | None, column: object = None
+) -> None:
     """Refuse an output that cannot be written, or is one of the inputs or the `others`."""
     from textstats.text.sources import find_sources
 
@@ -71,8 +73,8 @@ def check_output(output: str | None, inputs: list[str], *others: str | None) -> 
     if not (target := writable_file(output)).exists():
         return
     files = [Path(other).expanduser() for other in others if other]
-    for tables_first in (False, True) if inputs else ():
-        sources = find_sources(inputs, tables_first=tables_first).sources
+    if inputs:
+        sources = find_sources(inputs, tables_first=bool(column)).sources
         files += {source.file for source in sources if not source.is_stdin}
     used = [file.stat() for file in files if file.exists()]
     if "-" in inputs:

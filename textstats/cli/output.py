@@ -6,6 +6,7 @@ __all__ = [
     "Columns",
     "as_cell",
     "for_stream",
+    "is_csv_name",
     "notice",
     "one_line",
     "print_rows",
@@ -15,6 +16,7 @@ __all__ = [
 ]
 
 import csv
+import gzip
 import json
 import math
 import re
@@ -68,17 +70,25 @@ def print_rows(rows: Iterable[Sequence[object]]) -> None:
 Columns: TypeAlias = Mapping[str, Sequence[Any]]
 
 
+def is_csv_name(output: str | None) -> bool:
+    """Whether a spreadsheet will open the file."""
+    return (output or "").lower().removesuffix(".gz").endswith(".csv")
+
+
 @contextmanager
 def writing(output: str | None) -> Iterator[TextIO]:
     """Standard output, or a file that is written completely or not at all."""
     if output is None:
         yield sys.stdout
         return
+    if output.lower().endswith((".xls", ".xlsx", ".parquet", ".zip")):
+        raise ValueError(f"{output} would not be what its name says. End the name in .csv instead.")
     # Without the mark, Excel takes a CSV file to be in the system's own encoding.
-    encoding = "utf-8-sig" if output.lower().endswith(".csv") else "utf-8"
+    encoding = "utf-8-sig" if is_csv_name(output) else "utf-8"
+    opener: Any = gzip.open if output.lower().endswith(".gz") else open
     with (
         replacing(output) as draft,
-        draft.open("w", encoding=encoding, errors="replace", newline="") as file,
+        opener(draft, "wt", encoding=encoding, errors="replace", newline="") as file,
     ):
         yield file
 

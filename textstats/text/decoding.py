@@ -29,7 +29,9 @@ def _decoded(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str]:
     decoder = encoding and codecs.getincrementaldecoder(encoding)()
     for chunk in chunks:
         if not decoder and not chunk.isascii():
-            match = from_bytes(chunk, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+            # At the default threshold, French has too many accents to be believed.
+            usual = ["utf_8", "utf_16", "cp1252"]
+            match = from_bytes(chunk, cp_isolation=usual, threshold=0.5).best()
             if match is None:
                 raise UnicodeError("no encoding fits")
             decoder = codecs.getincrementaldecoder(match.encoding)()

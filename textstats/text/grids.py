@@ -20,11 +20,11 @@ from .sources import Source, check_unpacked, open_zip
 Row: TypeAlias = tuple[int, Sequence[Any]]
 SAMPLE_ROWS = 200
 _SAMPLE_LINES = 5000
-# The last delimiter occurs in no text. It suits a single column whose commas are not quoted.
+# The first delimiter occurs in no text. It suits a single column whose commas are not quoted.
 _DIALECTS: list[dict[str, Any]] = [
+    {"delimiter": "\x1f"},
     *({"delimiter": mark, "skipinitialspace": True} for mark in ",;\t|"),
     {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
-    {"delimiter": "\x1f"},
 ]
 
 
@@ -47,8 +47,8 @@ def delimited_rows(
             rows.extend(_parse(start, dialect))
         except csv.Error as error:
             # The sample may well stop inside a cell.
-            return *rate(rows[:SAMPLE_ROWS]), is_partial and "end of data" in str(error)
-        return *rate(rows[:SAMPLE_ROWS]), True
+            return *rate(rows), is_partial and "end of data" in str(error)
+        return *rate(rows), True
 
     number = 0
     try:

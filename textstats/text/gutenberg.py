@@ -15,6 +15,8 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(r"(?<=[\r\n]) *End of (?:[Tt]he |[Tt]his )?Project Gutenberg")
+_HEADER_OPENING = re.compile(r"(?:The )?Project Gutenberg(?:'s| [Ee]-?(?:[Bb]ook|text))")
+_LICENCE_ENDING = re.compile(r"to\s+hear\s+about\s+new\s+eBooks\.")
 _LONGEST_HEADER = 20_000
 
 
@@ -32,15 +34,25 @@ def _without_wrapping(book: str, after_marker: bool) -> str:
     return book[credit.end() :] if credit else book
 
 
+def _before_header(text: str) -> str:
+    opening = _HEADER_OPENING.search(text, max(len(text) - _LONGEST_HEADER, 0))
+    return text[: opening.start()] if opening else text * (len(text) > _LONGEST_HEADER)
+
+
 def strip_gutenberg(text: str) -> str:
     """Each ebook in `text` without Project Gutenberg's wrapping. Other text is left as it is."""
     if "Gutenberg" not in text and "GUTENBERG" not in text:
         return text
-    header, *books = _START.split(text)
-    kept = [_without_wrapping(book, after_marker=True) for book in books]
-    if not books or len(header) > _LONGEST_HEADER:
-        kept.insert(0, _without_wrapping(header, after_marker=False))
-    return "\n\n".join(kept)
+    kept, stretches = [], _START.split(text)
+    for number, stretch in enumerate(stretches):
+        is_last, end = number == len(stretches) - 1, _END.search(stretch)
+        if number or end or is_last:
+            kept.append(_without_wrapping(stretch, after_marker=number > 0))
+            # Files that were joined end to end may have another text after the licence.
+            licence = end and _LICENCE_ENDING.search(stretch, end.end())
+            stretch = stretch[licence.end() :] if licence else ""
+        kept.append(stretch if is_last else _before_header(stretch))
+    return "\n\n".join(part for part in kept if part.strip())
 
 
 _MOST_HELD = 2 << 20

@@ -2,15 +2,17 @@
 
 # Exported from nbs/internals/text/passages.ipynb. Edit it there.
 
-__all__ = ["Division", "Passage", "batches", "read_texts"]
+__all__ = ["Division", "Passage", "as_in_a_corpus", "batches", "read_texts"]
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
+from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from .decoding import lines_of
+from .markup import strip_html
 from .reading import Reading
-from .sources import Paths, Source, find_sources, report_skipped
+from .sources import Paths, Source, find_sources, listing, report_skipped
 
 Division: TypeAlias = Literal["line", "paragraph", "file"]
 
@@ -52,14 +54,24 @@ def read_texts(
     sources, skipped = find_sources(path, tables_first=bool(column))
     report_skipped(skipped)
     reading = Reading(column, encoding, verbatim=True)
-    return (
+    passages = (
         Passage(name, number, text)
         for source, name in zip(sources, map(str, sources), strict=True)
         for number, text in _divide(source, by, reading)
     )
+    if (first := next(passages, None)) is None:
+        raise ValueError(f"There is no text in {listing(sources)}.")
+    return chain([first], passages)
 
 
 _BATCH_CHARACTERS = 4 << 20
+
+
+def as_in_a_corpus(batch: list[Passage], column: str | None) -> list[str]:
+    """The texts as `read_corpus` would take them, which is without any HTML in a table's cells."""
+    files = {passage.file for passage in batch}
+    tables = {file for file in files if Reading(column).is_table(Source(Path(file)))}
+    return [strip_html(text) if file in tables else text for file, _, text in batch]
 
 
 def batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

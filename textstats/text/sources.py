@@ -178,7 +178,10 @@ class Found(NamedTuple):
 
 
 def _is_hidden(path: Path, root: Path) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts[len(root.parts) :])
+    return any(
+        part.startswith((".", "~$", "__MACOSX", "_SUCCESS"))
+        for part in path.parts[len(root.parts) :]
+    )
 
 
 def _is_own_report(source: Source) -> bool:
@@ -203,31 +206,48 @@ def _choose(found: list[Source], root: Path, tables_first: bool, named: bool = F
     return _unpack(Found(chosen, [source for source in found if source not in kept]), tables_first)
 
 
+def _parts_of(member: str) -> list[str]:
+    return [part for part in member.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+
+
+def _files_below(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """A file, or those in a folder. Links are followed, but not round a loop."""
+    if path.is_file():
+        yield path
+    elif path.is_dir() and (real := path.resolve()) not in above:
+        for entry in sorted(path.iterdir()):
+            yield from _files_below(entry, above | {real})
+
+
 def _unpack(found: Found, tables_first: bool) -> Found:
     if not found.sources or found.sources[0].kind != "archive":
         return found
     unpacked = Found([], found.skipped)
     for source in found.sources:
         archive = _Archive(source.path)
-        names = sorted({name for name in archive.opened.namelist() if not name.endswith("/")})
-        members = [Source(source.path / name.lstrip("./"), archive, name) for name in names]
-        members = [m for m in members if not Path(m.member).name.startswith(".")]
+        members = [
+            Source(source.path.joinpath(*_parts_of(name)), archive, name)
+            for name in sorted(set(archive.opened.namelist()))
+            if not name.endswith(("/", "\\"))
+        ]
         inside = _choose(members, source.path, tables_first, named=len(members) == 1)
         unpacked.sources.extend(inside.sources)
         unpacked.skipped.extend(inside.skipped)
     return unpacked
 
 
-def _find(given: PathLike, tables_first: bool) -> Found:
+def _find(given: PathLike, tables_first: bool, alone: bool) -> Found:
     if given == "-":
         return Found([Source(Path("stdin"), is_stdin=True)], [])
     if not os.fspath(given):
         raise FileNotFoundError("The path is empty. Name a file or a folder.")
     path = Path(given).expanduser()
     if path.is_dir():
-        files, root = sorted(path.rglob("*")), path
+        files, root = list(_files_below(path)), path
     elif path.exists():
         if (source := Source(path)).kind == "foreign":
+            if not alone:
+                return Found([], [source])
             raise ValueError(
                 f"{path} is not a plain text file, or another format that can be read. "
                 "Save it as .txt, .csv or .xlsx, or unpack it."
@@ -237,9 +257,9 @@ def _find(given: PathLike, tables_first: bool) -> Found:
         matches = sorted(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
         if not matches:
             raise FileNotFoundError(f"No file or folder matches {given}.")
-        files = [file for match in matches for file in (match, *sorted(match.rglob("*")))]
+        files = [file for match in matches for file in _files_below(match)]
         root = Path(os.path.commonpath([match.parent for match in matches]))
-    sources = [Source(file) for file in dict.fromkeys(files) if file.is_file()]
+    sources = list(map(Source, dict.fromkeys(files)))
     return _choose(sources, root, tables_first, named=bool(path.suffix) and not path.is_dir())
 
 
@@ -247,7 +267,7 @@ def looks_like_path(given: str) -> bool:
     """Whether a string is more likely to name some files than to be a text."""
     folder = given.replace("\\", "/").rpartition("/")[0]
     is_file_name = Source(Path(given[-100:])).kind != "unknown" and bool(Path(given[-100:]).suffix)
-    return is_file_name or bool(folder and (" " not in given or os.path.isdir(folder)))  # noqa: PTH112
+    return is_file_name or given.startswith(("./", "../", "~/")) or os.path.isdir(folder)  # noqa: PTH112
 
 
 def listing(items: Iterable[object]) -> str:
@@ -259,7 +279,7 @@ def listing(items: Iterable[object]) -> str:
 def find_sources(paths: Paths, *, tables_first: bool = False) -> Found:
     """The files that some paths name, in order, each once."""
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    found = [_find(path, tables_first) for path in given]
+    found = [_find(path, tables_first, len(given) == 1) for path in given]
     chosen: dict[str, Source] = {}
     for source in (source for each in found for source in each.sources):
         chosen.setdefault(os.path.abspath(source.path), source)  # noqa: PTH100
@@ -273,6 +293,6 @@ def find_sources(paths: Paths, *, tables_first: bool = False) -> Found:
 def report_skipped(skipped: list[Source]) -> None:
     """Warn of files that were passed over."""
     if skipped:
-        readable = any(source.kind not in ("foreign", "unknown") for source in skipped)
-        remedy = ". To read a table or an archive, name it." if readable else ""
+        has_table = any(source.kind == "table" for source in skipped)
+        remedy = ". To read the tables instead, give column=." if has_table else ""
         warn(f"Skipped: {listing(skipped)}{remedy}", SkippedFilesWarning)

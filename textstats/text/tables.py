@@ -71,51 +71,57 @@ def _choose(source: Source, header: Sequence[Any], columns: Sequence[Column]) ->
 
 
 def _width(cells: Sequence[Any]) -> int:
-    return sum(bool(_string(cell)) for cell in cells)
+    """How far a row reaches, up to its last cell that is not blank."""
+    return next((n for n in range(len(cells), 0, -1) if _string(cells[n - 1])), 0)
 
 
 def _find_header(rows: list[Row], columns: Sequence[Column]) -> tuple[int, int]:
     """The header's index among the first rows, and the number of columns that it names."""
-    widths = [_width(cells) for _, cells in rows]
-    best = (0, 0), 0
-    for index, (_, cells) in enumerate(rows[:50]):
-        opens_table = index == 0 or widths[index - 1] < widths[index]
-        found = sum(bool(c.places(cells) if opens_table else c.named_in(cells)) for c in columns)
-        best = max(best, ((found, widths[index]), -index))
-    if found := best[0][0]:
-        return -best[1], found
+    widths = [_width(cells) for _, cells in rows[:SAMPLE_ROWS]]
     usual = median_low([width for width in widths if width] or [0])
+    best = 0, 0, 0
+    for index, (_, cells) in enumerate(rows[:50]):
+        above = widths[index - 1] if index else 0
+        found = sum(bool(column.places(cells)) for column in columns)
+        below_title = usual == 1 and index <= 2 and columns[0].named_in(cells)
+        if found > 1 or not above or above < min(widths[index], usual) or below_title:
+            best = max(best, (found, widths[index], -index))
+    if found := best[0]:
+        return -best[2], found
     return next(index for index, width in enumerate(widths) if width >= usual), 0
-
-
-def _overflows(cells: Sequence[Any], header: Sequence[Any]) -> bool:
-    return len(cells) > len(header) and _width(cells[len(header) :]) > 0
 
 
 def _rate(rows: list[Row], columns: Sequence[Column]) -> tuple[int, ...]:
     """How well some first rows were divided. Higher is better."""
     if not rows:
-        return 0, 0, 0
+        return (-1,)
     index, found = _find_header(rows, columns)
-    header = rows[index][1]
-    fits = not any(_overflows(cells, header) for _, cells in rows[index:])
-    return found, len(header) if found or fits else 0, fits
+    size, below = len(rows[index][1]), [len(cells) for _, cells in rows[index + 1 :] if cells]
+    n_full, fits = below.count(size), max(below, default=0) <= size
+    # Of two readings that make every row full, the one with fewer rows has run some together.
+    all_full = n_full if size > 1 and n_full == len(below) else 0
+    return found, 2 * n_full >= len(below), size if found or fits else 0, fits, all_full
 
 
-def _below_header(source: Source, rows: Iterator[Row], columns: Sequence[Column]) -> Iterator[Row]:
+def _below_header(
+    source: Source, rows: Iterator[Row], columns: Sequence[Column], header_first: bool = False
+) -> Iterator[Row]:
     if not (start := list(islice(rows, SAMPLE_ROWS))):
         return
-    index, _ = _find_header(start, columns)
-    header = start[index][1]
-    places = _choose(source, header, columns)
-    for number, cells in chain(start[index + 1 :], rows):
+    index = 0 if header_first else _find_header(start, columns)[0]
+    header, below = start[index][1], start[index + 1 :]
+    places, size = _choose(source, header, columns), len(header)
+    # If rows can end in a blank, a row with one blank too many may have been pushed along.
+    blanks_matter = any(len(cells) == size > _width(cells) > 0 for _, cells in below)
+    for number, cells in chain(below, rows):
+        spills = len(cells) > size and _width(cells) > (0 if blanks_matter else size)
         # A spreadsheet's cells cannot spill, and notes beside its table are harmless.
-        if _overflows(cells, header) and not source.suffix.startswith(".xls"):
+        if spills and not source.suffix.startswith(".xls"):
             raise ValueError(
-                f"{source}, row {number}: there are {len(cells)} cells under a header of "
-                f"{len(header)}. Put quotation marks around a text that holds the separator."
+                f"{source}, row {number}: there are {len(cells)} cells under a header of {size}. "
+                "Put quotation marks around a text that holds the separator."
             )
-        if cells != header and any(map(_string, cells)):
+        if cells != header and _width(cells):
             yield number, [cells[place] if place < len(cells) else None for place in places]
 
 
@@ -123,6 +129,11 @@ def _from_sheets(source: Source, columns: Sequence[Column]) -> Iterator[Row]:
     with sheets(source) as rows:
         starts = {name: list(islice(each, SAMPLE_ROWS)) for name, each in rows.items()}
         found = {name: _find_header(start, columns)[1] for name, start in starts.items() if start}
+        longest = max(map(len, starts.values()), default=0)
+        for name, start in starts.items():
+            # On a short sheet of notes, a word such as "comment" is not to be trusted.
+            if 0 < len(start) < longest and not any(columns[0].named_in(row) for _, row in start):
+                found[name] = 0
         best = [name for name in found if found[name] == max(found.values())]
         if len(best) > 1 and found[best[0]] == len(columns):
             raise ValueError(
@@ -142,7 +153,7 @@ def _rows(source: Source, columns: Sequence[Column], encoding: str | None) -> It
     first = next(chunks, "")
     whole = chain([first], chunks)
     if "json" in source.suffix or (source.kind != "table" and first.lstrip().startswith("{")):
-        return _below_header(source, json_rows(source, whole), columns)
+        return _below_header(source, json_rows(source, whole), columns, header_first=True)
     rows = delimited_rows(source, whole, lambda start: _rate(start, columns))
     return _below_header(source, rows, columns)
 

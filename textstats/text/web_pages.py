@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 
-_UNSEEN = re.compile("script|style|title|template|nav|rt")
+_UNSEEN = re.compile("script|style|title|template|nav")
 _BLOCK = re.compile(
     "p|div|h[1-6r]|[uod]l|li|d[dt]|table|t[rdh]|(fig)?caption|figure|blockquote|pre|address"
     "|section|article|aside|header|footer|main|body|center|form|button|option|details|summary"
@@ -21,10 +21,13 @@ class _VisibleText(HTMLParser):
         super().__init__()
         self.pieces: list[str] = []
         self.unseen = self.preformatted = 0
+        self.in_gloss = False
 
     def _cross(self, tag: str, step: int) -> None:
         self.unseen = max(self.unseen + step * bool(_UNSEEN.fullmatch(tag)), 0)
         self.preformatted = max(self.preformatted + step * (tag == "pre"), 0)
+        # A pronunciation above some ruby text need not be closed.
+        self.in_gloss = tag == "rt" and step > 0
         if _BLOCK.fullmatch(tag):
             self.pieces.append("\n\n")
 
@@ -37,7 +40,7 @@ class _VisibleText(HTMLParser):
         self._cross(tag, -1)
 
     def handle_data(self, data: str) -> None:
-        if not self.unseen:
+        if not (self.unseen or self.in_gloss):
             self.pieces.append(data if self.preformatted else _SPACE.sub(" ", data))
 
 
@@ -53,6 +56,8 @@ def html_text(chunks: Iterable[str]) -> Iterator[str]:
 
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*[\r\n]+[\w-]+:.*?[\r\n]---[ \t]*[\r\n]", re.DOTALL)
+# In Markdown these are placeholders, as in <title>.txt, and would hide all that follows.
+_NOT_A_TAG = re.compile(r"<(?=(?:title|template|textarea|nav)>)")
 _UP_TO_BLANK_LINE = re.compile(r".*\n\r?\n", re.DOTALL)
 
 
@@ -70,4 +75,5 @@ def markdown_text(chunks: Iterable[str]) -> Iterator[str]:
             held += chunk
         yield held
 
-    return html_text(map(MarkdownIt("commonmark").enable("table").render, parts()))
+    render = MarkdownIt("commonmark").enable("table").render
+    return html_text(_NOT_A_TAG.sub("&lt;", render(part)) for part in parts())

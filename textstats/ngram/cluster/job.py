@@ -58,8 +58,16 @@ class Trained(NamedTuple):
 
 
 def _run(client: Any, label: str, task: Callable[..., Any], *arguments: Sequence[Any]) -> list[Any]:
+    from distributed import KilledWorker
+
     results = client.get_executor(pure=False).map(task, *arguments)
-    return list(progress(results, label, len(arguments[0])))
+    try:
+        return list(progress(results, label, len(arguments[0])))
+    except KilledWorker:
+        raise OSError(
+            f"Workers kept dying while {label.lower()}, perhaps for lack of memory. "
+            "Use more partitions, or fewer threads on each worker."
+        ) from None
 
 
 def _grouped(sources: list[Source]) -> Iterator[list[Source]]:

@@ -1,0 +1,40 @@
+import re
+
+import nbformat
+
+from tools import course, pages
+from tools.settings import NBS_PATH
+
+
+def sources(notebook):
+    return [cell.source for cell in notebook.cells]
+
+
+def test_a_solution_becomes_an_empty_cell():
+    solution = "<details><summary>Solution</summary>\n\nBecause.\n\n</details>"
+    text = f"**1.** Why?\n\n{solution}\n\n**2.** How?"
+    cells = [
+        nbformat.v4.new_markdown_cell(text),
+        *map(nbformat.v4.new_code_cell, ["#| solution\n42", "1"]),
+    ]
+    stripped = course.without_solutions(nbformat.v4.new_notebook(cells=cells))
+    assert sources(stripped) == ["**1.** Why?", "", "**2.** How?", "1"]
+
+
+def test_the_export_keeps_every_exercise_and_no_solution(tmp_path):
+    course.export(tmp_path)
+    for page in course.sections():
+        copy = pages.read(tmp_path / page.relative_to(NBS_PATH))
+        nbformat.validate(copy)
+        before, after = ("\n".join(sources(notebook)) for notebook in (pages.read(page), copy))
+        assert "Solution</summary>" not in after and "#| solution" not in after
+        exercises = [re.findall(r"^\*\*\d\.\*\*.*", text, re.MULTILINE) for text in (before, after)]
+        assert exercises[0] == exercises[1]
+        assert sources(copy).count("") == len(exercises[0]), page
+
+
+def test_the_plan_has_every_section_once_in_order():
+    plan = course.with_weeks((NBS_PATH / "reference/course.md").read_text(encoding="utf-8"))
+    listed = re.findall(r"^\| \[[^]]+\]\(\.\./([^)]+)\)", plan, re.MULTILINE)
+    assert [NBS_PATH / name for name in listed] == course.sections()
+    assert plan.count("## Week") == 10
