@@ -103,7 +103,7 @@ def main() -> None:
         for line, code in LARGE.items():
             script = sys.executable, "-c", f"import textstats as ts\n{code}"
             ours, api = map(
-                min, zip(*((command(line), timed(*script)) for _ in range(2)), strict=True)
+                min, zip(*((command(line), timed(*script)) for _ in range(3)), strict=True)
             )
             verdict = f"within 15%: {'met' if ours <= 1.15 * api else 'missed'}"
             name = " ".join(word for word in line.split()[:2] if "." not in word)

@@ -115,6 +115,12 @@ def test_blocks_and_documents_do_not_change_the_result(documents, block_bytes, p
     assert [list(document) for document in corpus.documents.values()] == expected
 
 
+@pytest.mark.parametrize("block_bytes", range(1, 12))
+def test_an_indented_line_starts_a_sentence_wherever_a_block_ends(monkeypatch, block_bytes):
+    monkeypatch.setattr(tokenizer_module, "_BLOCK_BYTES", block_bytes)
+    assert ts.Tokenizer(pretokenized=True).sentences("a \n  b\n\t c") == [["a"], ["b"], ["c"]]
+
+
 def test_a_text_in_which_every_word_is_new():
     words = [f"longword{i}" for i in range(40_000)]
     assert ts.Tokenizer().tokens(" ".join(words * 2)) == words * 2

@@ -48,7 +48,7 @@ li small { color: #4d4d4d; white-space: nowrap; }
 img { display: block; width: 100%; max-width: 28rem; margin: auto; }
 @media screen and (max-width: 40rem) { .blocks { grid-template-columns: minmax(0, 1fr); } }
 @media print { body { font-size: 10pt; padding: 0; } nav { display: none; }
-  section, tr, li { break-inside: avoid; } h2 { margin-top: 1.2rem; } }
+  tr, li, img { break-inside: avoid; } h2, h3, p { break-after: avoid; } h2 { margin-top: 1rem; } }
 """
 _TEMPLATE = """<!doctype html>
 <html lang="en">

@@ -31,7 +31,7 @@ _PROSE_CUT = re.compile(
     rb"|(?<=[\xe5-\xe9][\x80-\xbf]{2})[\xe5-\xe9]"  # between two Han characters
     rb"|\n\r?\n"
 )
-_LINE_CUT = re.compile(rb"[ \r\n]")
+_LINE_CUT = re.compile(rb"(?<=\S) |[\r\n]")
 
 
 class Tokenized(NamedTuple):
