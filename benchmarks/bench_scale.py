@@ -82,7 +82,8 @@ def main() -> None:
         elapsed, memory = alone(read_only, line)
         table.add("Read one line of 200 MB", f"{duration(elapsed)}, {memory:.2f} GB")
 
-        small, large = (alone(in_one_process, chosen) for chosen in (paths[:1], paths))
+        runs = [[alone(in_one_process, chosen) for chosen in (paths[:1], paths)] for _ in range(3)]
+        small, large = (sorted(repeats)[1] for repeats in zip(*runs, strict=True))
         for elapsed, memory, n_words, n_ngrams in (small, large):
             work = f"One process: {n_words / 1e6:.3g}M words, {n_ngrams / 1e6:.3g}M n-grams"
             table.add(work, f"{duration(elapsed)}, {memory:.2f} GB")
