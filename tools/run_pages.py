@@ -5,6 +5,8 @@ import os
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 import nbformat
@@ -54,16 +56,27 @@ def store(notebook: NotebookNode, path: Path) -> None:
     nbformat.write(notebook, path)
 
 
+def _run_page(path: Path, quick: bool) -> str | None:
+    """Run and store one page, and return its error if it fails."""
+    name, started = path.relative_to(ROOT), time.perf_counter()
+    try:
+        notebook = execute(path, quick=quick)
+    except (CellExecutionError, CellTimeoutError) as error:
+        return f"{error}\n{name} failed."
+    if not quick:
+        store(notebook, path)
+    print(f"{time.perf_counter() - started:6.1f} s  {name}", flush=True)
+    return None
+
+
 def run(chosen: list[Path], *, quick: bool) -> None:
-    for path in chosen:
-        name, started = path.relative_to(ROOT), time.perf_counter()
-        try:
-            notebook = execute(path, quick=quick)
-        except (CellExecutionError, CellTimeoutError) as error:
-            sys.exit(f"{error}\n{name} failed.")
-        if not quick:
-            store(notebook, path)
-        print(f"{time.perf_counter() - started:6.1f} s  {name}", flush=True)
+    # A slow page uses every core, shares its models with later ones, and may show its timings.
+    slow = [path for path in chosen if pages.is_slow(pages.read(path))]
+    for group, workers in [([path for path in chosen if path not in slow], 2), (slow, 1)]:
+        with ProcessPoolExecutor(workers) as pool:
+            if failure := next(filter(None, pool.map(_run_page, group, repeat(quick))), None):
+                pool.shutdown(cancel_futures=True)
+                sys.exit(failure)
     print(f"Pages run: {len(chosen)}")
 
 

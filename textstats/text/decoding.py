@@ -31,7 +31,7 @@ def _decoded(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str]:
         if not decoder and not chunk.isascii():
             # At the default threshold, French has too many accents to be believed.
             usual = ["utf_8", "utf_16", "cp1252"]
-            match = from_bytes(chunk, cp_isolation=usual, threshold=0.5).best()
+            match = from_bytes(chunk, cp_isolation=usual, threshold=0.8).best()
             if match is None:
                 raise UnicodeError("no encoding fits")
             decoder = codecs.getincrementaldecoder(match.encoding)()
