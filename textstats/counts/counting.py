@@ -144,9 +144,21 @@ def count_leftwards(
         positions, nodes = positions[:length], nodes[:length]
         sizes = _sort_by_previous_word(stream, positions, nodes, scratch, piles, n_ids, workers)
         suffixes, ends = runs[:, : _merge_runs(piles, sizes, positions, nodes, runs)]
-        counts = ends.copy()
-        counts[1:] -= ends[:-1]
+        counts = np.empty_like(ends)
+        counts[:1] = ends[:1]
+        np.subtract(ends[1:], ends[:-1], out=counts[1:])
         yield Level(counts, suffixes.copy(), sizes, nodes)
+
+
+def _gather(values: Ids, places: Ids, workers: int) -> Ids:
+    """`values[places]`, on every core and without a 64-bit copy of the places."""
+    found = np.empty_like(places)
+
+    def take(part: slice) -> None:
+        values.take(places[part], out=found[part], mode="clip")
+
+    list(thread_map(take, blocks(len(places), 1 << 20), "Counting n-grams", workers))
+    return found
 
 
 def _count_levels(
@@ -164,7 +176,7 @@ def _count_levels(
         _link_children(words[-1], counts[-1], level.nodes, len(level.counts), first_children[-1])
         counts.append(level.counts)
         suffixes.append(level.suffixes)
-        words.append(words[-1][level.suffixes])
+        words.append(_gather(words[-1], level.suffixes, workers))
     levels.close()
     return LevelCounts(list(counts), suffixes), words, first_children
 
