@@ -189,4 +189,11 @@ parts:
           - file: nbs/internals/parallel
           - file: nbs/internals/intrinsics
           - file: nbs/internals/arrays
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
           - file: nbs/internals/errors

@@ -1,17 +1,13 @@
 """The command line: how soon it answers, and what it costs over the API."""
 
 import contextlib
-import os
-import shlex
-import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import textstats as ts
-from benchmarks.harness import Table, duration, seconds
+from benchmarks.harness import Table, command, duration, seconds, timed
 from textstats.text.markup import strip_html
 
 SMALL = {
@@ -54,16 +50,6 @@ LARGE = {
     "classify predict big.classifier big.csv -o out.csv": PREDICT,
     "report big.txt": "ts.write_report(ts.read_corpus('big.txt'), 'report.html')",
 }
-
-
-def timed(*arguments: str | Path, **variables: str) -> float:
-    started = time.perf_counter()
-    subprocess.run(arguments, check=True, capture_output=True, env=os.environ | variables)
-    return time.perf_counter() - started
-
-
-def command(line: str, **variables: str) -> float:
-    return timed(Path(sys.executable).with_name("textstats"), *shlex.split(line), **variables)
 
 
 def first_run(line: str) -> float:

@@ -3,11 +3,12 @@
 import os
 import platform
 import re
+import shlex
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -42,9 +43,31 @@ def in_new_process(code: str, **variables: str) -> tuple[float, float]:
     return time.perf_counter() - started, peak_gb(output)
 
 
+def timed(*arguments: str | Path, **variables: str) -> float:
+    started = time.perf_counter()
+    subprocess.run(arguments, check=True, capture_output=True, env=os.environ | variables)
+    return time.perf_counter() - started
+
+
+def command(line: str, **variables: str) -> float:
+    return timed(Path(sys.executable).with_name("textstats"), *shlex.split(line), **variables)
+
+
 def duration(value: float) -> str:
     scale, unit = (1, "s") if value >= 0.1 else (1e3, "ms") if value >= 1e-3 else (1e6, "µs")
     return f"{value * scale:.3g} {unit}"
+
+
+def write_results(
+    name: str, header: Sequence[str], rows: Iterable[Sequence[str]], packages: Sequence[str]
+) -> None:
+    """Write a table, and below it the machine and the versions of some packages."""
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", *packages))
+    machine = f"{worker_count()} cores of {(processor or [platform.machine()])[0]}"
+    footer = f"Measured on {machine}, with Python {platform.python_version()}, {versions}."
+    table = (f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    (RESULTS / f"{name}.md").write_text("\n".join([*table, "", footer, ""]), encoding="utf-8")
 
 
 @dataclass
@@ -53,11 +76,11 @@ class Table:
 
     name: str
     packages: Sequence[str]
-    rows: list[str] = field(default_factory=list)
+    rows: list[tuple[str, ...]] = field(default_factory=list)
 
     def add(self, work: str, ours: str, peer: str = "", ratio: str = "", target: str = "") -> None:
-        self.rows.append(f"| {work} | {ours} | {peer} | {ratio} | {target} |")
-        print(self.rows[-1], flush=True)
+        self.rows.append((work, ours, peer, ratio, target))
+        print(*self.rows[-1], sep=" | ", flush=True)
 
     def race(self, work: str, ours: float, peer: str, theirs: float, target: float | None) -> None:
         ratio = theirs / ours
@@ -72,13 +95,5 @@ class Table:
         )
 
     def write(self) -> None:
-        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-        versions = ", ".join(
-            f"{name} {version(name)}" for name in ("numpy", "numba", *self.packages)
-        )
-        machine = f"{worker_count()} cores of {(processor or [platform.machine()])[0]}"
-        header = ["| Work | textstats | Peer | Speed-up | Target |", "|---|---|---|---|---|"]
-        footer = f"Measured on {machine}, with Python {platform.python_version()}, {versions}."
-        RESULTS.mkdir(exist_ok=True)
-        lines = [*header, *self.rows, "", footer, ""]
-        (RESULTS / f"{self.name}.md").write_text("\n".join(lines), encoding="utf-8")
+        header = ["Work", "textstats", "Peer", "Speed-up", "Target"]
+        write_results(self.name, header, self.rows, self.packages)

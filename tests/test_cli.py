@@ -191,6 +191,14 @@ def test_classify(command, folder):
     assert (reasons["label"], list(reasons["words"])) == ("no", ["dull"])
 
 
+@pytest.mark.parametrize("name", ["note.md", "note.markdown", "note.xhtml", "note.html.gz"])
+def test_a_page_of_markup_is_one_text(command, tmp_path, name):
+    opener = gzip.open if name.endswith(".gz") else open
+    with opener(tmp_path / name, "wt") as file:
+        file.write("<p>A dull film.</p>\n\n<p>Very dull.</p>\n")
+    assert len(rows(command(f"classify predict reviews.model {tmp_path / name}"))) == 1
+
+
 def test_text_does_not_become_a_formula_or_a_control_code(command, folder):
     texts = ["=1+1 good", "+cmd|' /C calc'!A0", "-2+3", "@SUM(A1)", " =1", "\t=1", "a;=1"]
     (folder / "=odd.txt").write_text("\n".join(texts))

@@ -24,6 +24,13 @@ def test_sizes_documents_and_wording(corpus):
         corpus.documents["shells"]
 
 
+def test_a_short_document_of_a_large_corpus_keeps_only_its_own_words():
+    corpus = ts.Corpus.from_texts([" ".join(f"w{i}" for i in range(500)), "w9 w2 w9. New w2."])
+    short = corpus.documents["1"]
+    assert list(short) == [["w9", "w2", "w9"], ["new", "w2"]]
+    assert short.words == ["w2", "w9", "new"]
+
+
 def test_frequencies_are_counts_in_order(corpus):
     counts = Counter(word for sentence in corpus for word in sentence)
     expected = sorted(counts.items(), key=lambda item: (-item[1], item[0]))

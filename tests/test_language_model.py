@@ -4,8 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy import optimize, special
 
 import textstats as ts
+from textstats.language_model.gated_mixture import fit_gate
 
 pytestmark = pytest.mark.filterwarnings("ignore::textstats.FallbackWarning")
 
@@ -77,6 +79,25 @@ def test_scores_follow_the_chain_rule(lm, bos, eos):
     assert lm.sentence_log_probs(TEXT, **options) == pytest.approx(list(map(sum, by_sentence)))
     by_document = lm.document_log_probs(["?", TEXT], **options)
     assert by_document == pytest.approx([np.nan, flat.sum()], nan_ok=True)
+
+
+def test_a_batch_with_no_words_still_has_its_rows(lm):
+    assert np.isnan(lm.document_log_probs(["?", ""])).tolist() == [True, True]
+    scores = lm.document_scores(["?", ""])
+    assert scores.pop("tokens").tolist() == [0, 0] and scores.isna().all(axis=None)
+
+
+def test_the_gate_is_at_the_minimum_that_a_plain_search_finds():
+    rng = np.random.default_rng(0)
+    clues = np.vstack([np.ones(300), 10 + rng.normal(size=(2, 300)).cumsum(axis=0)])
+    log_probs = np.log(rng.random((2, 300))) + np.outer([0.3, 0], clues[1] - 10)
+
+    def loss(flat):
+        weights = special.softmax(flat.reshape(2, 3) @ clues, axis=0)
+        return flat @ flat / 2 - np.log((weights * np.exp(log_probs)).sum(axis=0)).sum()
+
+    expected = optimize.minimize(loss, np.zeros(6)).x
+    assert fit_gate(clues, log_probs).ravel() == pytest.approx(expected, abs=0.005)
 
 
 def test_every_form_of_text_scores_alike(lm):

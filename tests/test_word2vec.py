@@ -16,6 +16,7 @@ from textstats.embeddings.lanes import aligned_zeros
 from textstats.embeddings.noise import keep_probabilities, noise_distribution
 from textstats.embeddings.step import apply_step, workspace
 from textstats.embeddings.windows import BOUNDARY, RANGE, Task, alias_table, train_piece
+from textstats.embeddings.word2vec import node_paces
 
 MODES = pytest.mark.parametrize(
     "mode",
@@ -62,6 +63,7 @@ def test_a_pass_over_text_agrees_with_the_obvious_loop(cbow):
     sentences, counts = [[0, 1, 2, 3, 4, 5], [6], [7, 0, 3]], 2 ** np.arange(8)
     paths, table = huffman_paths(counts), aligned_zeros(18, 5)
     table[:16, :5] = np.random.default_rng(0).normal(size=(16, 5)) / 2
+    paces = np.linspace(0.5, 2, 7, dtype=np.float32)
     expected, expected_loss = table[:, :5].astype(float), 0
     for sentence in sentences:
         for position, word in enumerate(sentence):
@@ -77,14 +79,25 @@ def test_a_pass_over_text_agrees_with_the_obvious_loop(cbow):
                 rows, signs = 8 + paths.nodes[group], paths.signs[group]
                 right = special.expit(signs * (inputs @ expected[rows].T))
                 g, expected_loss = 0.1 * signs * (1 - right), expected_loss - np.log(right).sum()
-                inputs, expected[rows] = inputs + g @ expected[rows], expected[rows] + g.T @ inputs
+                inputs, expected[rows] = (
+                    inputs + g @ expected[rows],
+                    expected[rows] + paces[paths.nodes[group], None] * g.T @ inputs,
+                )
             expected[context] += inputs - before
 
     text = np.array([w for sentence in sentences for w in [*sentence, BOUNDARY]][:-1], np.int32)
-    task = Task(text, np.full(8, RANGE), alias_table(np.ones(1)), paths, 0, 2, 2, cbow)
-    loss, n_predictions = train_piece(table, task, 0, len(text), 0.1, 0, 12, workspace(4))
+    task = Task(text, np.full(8, RANGE), alias_table(np.ones(1)), paths, paces, 0, 2, 2, cbow)
+    start, touched = table.copy(), np.zeros(len(table), bool)
+    loss, n_predictions = train_piece(table, task, 0, len(text), 0.1, 0, 12, workspace(4), touched)
+    assert touched[:16][(table != start).any(axis=1)[:16]].all()
     assert table[:16, :5] == pytest.approx(expected[:16], abs=1e-4)
     assert (loss, n_predictions) == (pytest.approx(expected_loss, rel=1e-4), 9 if cbow else 24)
+
+
+def test_a_node_slows_with_the_square_root_of_its_visits():
+    uses = np.array([50, 50, 35_900, 108_000])
+    paces = node_paces(huffman_paths(uses), uses.astype(float))
+    assert paces == pytest.approx([6, 1, 0.5])  # after 100, 36,000 and 144,000 visits
 
 
 def test_noise_words_subsampling_and_windows_are_drawn_as_stated():
@@ -93,9 +106,17 @@ def test_noise_words_subsampling_and_windows_are_drawn_as_stated():
     table, keep = aligned_zeros(10, 1), np.full(4, RANGE // 4)
     table[0, 0] = 1
     task = Task(
-        np.zeros(length, np.int32), keep, alias_table(noise), huffman_paths(keep), 7, 3, 1, False
+        np.zeros(length, np.int32),
+        keep,
+        alias_table(noise),
+        huffman_paths(keep),
+        np.ones(3, np.float32),
+        7,
+        3,
+        1,
+        False,
     )
-    _, n_pairs = train_piece(table, task, 0, length, 1e-9, 0, 12, workspace(6))
+    _, n_pairs = train_piece(table, task, 0, length, 1e-9, 0, 12, workspace(6), np.zeros(10, bool))
     assert n_pairs == pytest.approx(length / 4 * 2 * np.mean([1, 2, 3]), rel=0.02)
     assert table[4:8, 0] / (0.5e-9 * n_pairs) == pytest.approx([1, *(-7 * noise[1:])], rel=0.02)
 

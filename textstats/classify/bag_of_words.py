@@ -11,17 +11,17 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..counts.counting import check_order
 from ..text.corpus import Corpus
 from ..text.tokenizer import Tokenizer
 from .features import NGramFeatures, Texts, only_words, read_documents
+from .linear import TakesTexts
 
 
-class BagOfWords(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class BagOfWords(TransformerMixin, TakesTexts):  # type: ignore[misc]
     """Turns texts into a sparse matrix, with a row for each text and a column for each n-gram.
 
     Single words come first, commonest first. An n-gram never spans two sentences.
@@ -56,11 +56,6 @@ class BagOfWords(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.min_count, self.max_features = min_count, max_features
         self.stop_words, self.word_pattern = stop_words, word_pattern
         self.strip_html, self.tokenizer = strip_html, tokenizer
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
     def _stop_list(self, tokenizer: Tokenizer) -> Collection[str]:
         if not isinstance(self.stop_words, str):

@@ -4,6 +4,7 @@
 
 __all__ = ["Design", "Features", "with_values"]
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -11,13 +12,16 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Indices, Offsets
+from ..intrinsics import prefetch
 from ..parallel import blocks, thread_map, worker_count
 
 Features: TypeAlias = Any  # a 2-D NumPy array, or a SciPy sparse matrix in CSR form
 _Csr: TypeAlias = tuple[Indices, Indices, NDArray[Any]]
 _ENTRIES_FOR_THREADS = 1 << 20
+_AHEAD = np.uint64(64)  # millions of totals do not fit in the cache, so each is asked for early
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
@@ -41,6 +45,7 @@ def _transposed_times(matrix: _Csr, rows: Offsets, residuals: Floats, totals: Fl
             residual = residuals[i, k]
             totals[k, 0] += residual
             for entry in range(np.uint64(starts[rows[i]]), np.uint64(starts[rows[i] + 1])):
+                prefetch(by_column, columns[min(entry + _AHEAD, np.uint64(len(columns) - 1))])
                 by_column[np.uint32(columns[entry])] += values[entry] * residual
 
 
@@ -60,12 +65,20 @@ class Design:
         """The number of rows, and of columns with the ones."""
         return self.features.shape[0], self.features.shape[1] + 1
 
+    def own_threads(self) -> AbstractContextManager[Any]:
+        """Stop the linear algebra library's idle threads spinning on the cores that ours need."""
+        return threadpool_limits(1, "blas") if self._is_shared_out else nullcontext()
+
+    @property
+    def _is_shared_out(self) -> bool:
+        return getattr(self.features, "nnz", 0) > _ENTRIES_FOR_THREADS
+
     def _shares(self, rows: Offsets | None) -> tuple[_Csr, Offsets, list[slice]]:
         matrix = self.features.indptr, self.features.indices, self.features.data
         if rows is not None:
             return matrix, rows, [slice(None)]
         # Each share has its own totals, so many shares would cost more than they save.
-        n_shares = min(worker_count(), 4) if self.features.nnz > _ENTRIES_FOR_THREADS else 1
+        n_shares = min(worker_count(), 4) if self._is_shared_out else 1
         n_rows = self.shape[0]
         return matrix, np.arange(n_rows), blocks(n_rows, -(-n_rows // n_shares))
 

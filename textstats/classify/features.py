@@ -6,6 +6,7 @@ __all__ = ["ENDING_TOKENS", "NGramFeatures", "Texts", "only_words", "read_docume
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, TypeAlias
 
@@ -34,9 +35,8 @@ def read_documents(texts: Texts, tokenizer: Tokenizer, html: bool = True) -> Cor
     for number, text in enumerate(documents):
         if not isinstance(text, str):
             raise TypeError(f"Text number {number} is {text!r:.40}, not a string. Drop or fill it.")
-    if html:
-        documents = list(map(strip_html, documents))
-    return Corpus(*tokenizer.encode(documents), list(map(str, range(len(documents)))), tokenizer)
+    plain = map(strip_html, documents) if html else documents
+    return Corpus.from_texts(plain, tokenizer=tokenizer, allow_empty=True)
 
 
 def only_words(corpus: Corpus, wanted: Callable[[str], bool]) -> Corpus:
@@ -122,8 +122,17 @@ class NGramFeatures:
         columns = chosen.cumsum(dtype=np.int32) * chosen - np.int32(1)
         return cls(vocabulary, counted.trie.subset(needed), columns)
 
+    @cached_property
+    def _nodes(self) -> Indices:
+        """The node of each column."""
+        return np.flatnonzero(self.columns != ABSENT)
+
+    @cached_property
+    def _names(self) -> NDArray[np.object_]:
+        return np.array([*self.vocabulary.words, START], object)
+
     def __len__(self) -> int:
-        return int(self.columns.max()) + 1
+        return len(self._nodes)
 
     def _count_block(self, stream: Ids, lengths: Counts) -> tuple[Counts, Ids, Ids, Mask]:
         rows = np.repeat(np.arange(len(lengths)) << 32, lengths)
@@ -157,10 +166,9 @@ class NGramFeatures:
 
     def words(self, columns: Indices) -> list[list[str]]:
         """The tokens of some features. The `columns` must be in order."""
-        nodes = np.flatnonzero(self.columns != ABSENT)[columns]
-        names = np.array([*self.vocabulary.words, START], object)
+        nodes = self._nodes[columns]
         by_length = np.split(nodes, nodes.searchsorted(self.trie.level_offsets[1:-1]))
-        spelled = (names[self.trie.spell(level, n)] for n, level in enumerate(by_length, 1))
+        spelled = (self._names[self.trie.spell(level, n)] for n, level in enumerate(by_length, 1))
         return [tokens for level in spelled for tokens in level.tolist()]
 
     def arrays(self) -> dict[str, NDArray[Any]]:

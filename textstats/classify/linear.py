@@ -5,7 +5,9 @@
 __all__ = [
     "Labels",
     "LinearClassifier",
+    "MatrixClassifier",
     "ScoringClassifier",
+    "TakesTexts",
     "number_classes",
     "one_hot",
     "scored_columns",
@@ -49,6 +51,15 @@ def scored_columns(targets: Floats) -> Floats:
     return targets[:, 1:].copy() if targets.shape[1] == 2 else targets
 
 
+class TakesTexts(BaseEstimator):  # type: ignore[misc]
+    """Tells scikit-learn that an estimator takes a list of strings, and not a matrix."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
 class ScoringClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
     """A classifier whose predictions all come from its `log_odds`."""
 
@@ -75,11 +86,8 @@ class ScoringClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[mi
         return np.asarray(self.classes_[likeliest])
 
 
-class LinearClassifier(ScoringClassifier):
-    """A classifier of dense or sparse features, whose scores are `X @ coef_.T + intercept_`."""
-
-    coef_: Floats
-    intercept_: Floats
+class MatrixClassifier(ScoringClassifier):
+    """A classifier of dense or sparse features."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -96,6 +104,13 @@ class LinearClassifier(ScoringClassifier):
         features, labels = self._checked(X, y, reset=True)
         self.classes_, indices = number_classes(labels)
         return features, one_hot(indices, len(self.classes_))
+
+
+class LinearClassifier(MatrixClassifier):
+    """A classifier whose scores are `X @ coef_.T + intercept_`."""
+
+    coef_: Floats
+    intercept_: Floats
 
     def log_odds(self, X: Any) -> Floats:
         """With two classes, the log odds of the second. With more, a score for each class."""

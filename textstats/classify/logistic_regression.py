@@ -124,7 +124,7 @@ class LogisticRegression(LinearClassifier):
         objective = self._objective(*self._training_data(X, y))
         parameters = objective.zeros()
         losses, path = [objective.loss(parameters)], [parameters]
-        with np.errstate(over="ignore", invalid="ignore"):
+        with objective.design.own_threads(), np.errstate(over="ignore", invalid="ignore"):
             for parameters, loss in self._steps(objective):
                 if self.record_path == "step" or (self.record_path and loss is not None):
                     path.append(parameters)
@@ -133,10 +133,8 @@ class LogisticRegression(LinearClassifier):
                         raise ValueError("The weights overflowed. Use a smaller learning rate.")
                     losses.append(loss)
         self.intercept_, self.coef_ = parameters[:, 0], parameters[:, 1:]
-        self.loss_curve_, self.path_ = (
-            np.array(losses),
-            np.array(path) if self.record_path else None,
-        )
+        self.loss_curve_ = np.array(losses)
+        self.path_ = np.array(path) if self.record_path else None
         return self
 
     def decision_function(self, X: Any) -> Floats:

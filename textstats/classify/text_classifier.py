@@ -10,12 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from textstats.classify.linear import (
     Labels,
     ScoringClassifier,
+    TakesTexts,
     number_classes,
     one_hot,
     scored_columns,
@@ -56,7 +56,7 @@ def training_data(texts: Texts, y: Any, tokenizer: Tokenizer) -> tuple[Corpus, L
     return corpus, classes, indices
 
 
-class TextClassifier(ScoringClassifier):
+class TextClassifier(ScoringClassifier, TakesTexts):
     """The default classifier for labelled texts, with any number of classes.
 
     It is a penalised logistic regression on n-grams scaled by their naive Bayes log ratios,
@@ -85,11 +85,6 @@ class TextClassifier(ScoringClassifier):
         self.max_ngram, self.prior_variance = max_ngram, prior_variance
         self.dispersion_power, self.ending_weight = dispersion_power, ending_weight
         self.tokenizer, self.seed = tokenizer, seed
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
     def _presence(self, counts: Features, in_ending: Mask) -> Features:
         return with_values(counts, 1 + np.float32(self.ending_weight) * in_ending)
@@ -211,10 +206,8 @@ class TextClassifier(ScoringClassifier):
         tokenizer = None if options["tokenizer"] is None else Tokenizer(**options["tokenizer"])
         classifier = cls(**options | {"tokenizer": tokenizer})
         classifier.classes_ = np.array(saved.settings["classes"])
-        classifier.features_, classifier.log_prior_ = (
-            NGramFeatures.from_arrays(arrays),
-            arrays["log_prior"],
-        )
+        classifier.features_ = NGramFeatures.from_arrays(arrays)
+        classifier.log_prior_ = arrays["log_prior"]
         classifier.model_ = WeightedModel(
             arrays["weights"], arrays["squared_scales"], arrays["biases"]
         )

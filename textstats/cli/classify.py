@@ -18,12 +18,14 @@ __all__ = [
 import os
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import textstats as ts
 from textstats.cli.options import (
+    Division,
     Encoding,
     Json,
     OptionalOutput,
@@ -79,8 +81,9 @@ def train(
       textstats classify train survey.xlsx --text Answer --label Topic -o topics.model
       textstats classify train books_by_author/ -o authors.model
     """
+    # A folder may be read for its texts or for its tables.
     for tables_first in (False, True):
-        check_output(output, paths, column=tables_first)
+        check_output(output, paths, tables_first=tables_first)
     table = ts.read_labelled(paths, text=text, label=label, encoding=encoding)
     ts.TextClassifier(seed=seed).fit(table["text"], table["label"]).save(output)
     sizes = dict(sorted(Counter(table["label"]).items()))
@@ -112,12 +115,15 @@ def evaluate(
 
     classifier = open_classifier(model)
     table = ts.read_labelled(paths, text=text, label=label, encoding=encoding)
-    known = {label_key(name): str(name) for name in classifier.classes_}
-    spelling = {name: known.get(label_key(name), name) for name in set(table["label"])}
-    spelling |= {str(name): str(name) for name in classifier.classes_}
-    truth, guesses = table["label"].map(spelling), classifier.predict(table["text"]).astype(str)
-    if strangers := sorted(set(truth) - set(map(str, classifier.classes_))):
-        message = f"The model has no class {strangers[0]!r}: it knows {', '.join(known.values())}."
+    known = list(map(str, classifier.classes_))
+    by_key = {label_key(name): name for name in known}
+    respelled = {
+        name: by_key.get(label_key(name), name) for name in set(table["label"]) - set(known)
+    }
+    truth = table["label"].map(lambda name: respelled.get(name, name))
+    guesses = classifier.predict(table["text"]).astype(str)
+    if strangers := sorted(set(truth) - set(known)):
+        message = f"The model has no class {strangers[0]!r}: it knows {', '.join(known)}."
         if len(strangers) == truth.nunique():
             raise ValueError(f"{message} Check --label.")
         notice(f"Note: {message} Such texts count as mistakes.")
@@ -144,7 +150,7 @@ Unlabelled = Annotated[
     typer.Argument(metavar="INPUT", help="Tables, files, folders, - or a text in quotes."),
 ]
 By = Annotated[
-    Literal["line", "paragraph", "file"] | None,
+    Division | None,
     typer.Option(help="One text, outside tables.  [default: line for one plain file, else file]"),
 ]
 
@@ -157,18 +163,19 @@ def _is_literal(given: str) -> bool:
 
 def _passages(
     inputs: list[str],
-    by: Literal["line", "paragraph", "file"] | None,
+    by: Division | None,
     column: str | None,
     encoding: str | None,
 ) -> Iterable["Passage"]:
     from textstats.text.passages import Passage
+    from textstats.text.sources import Source
 
     if all(map(_is_literal, inputs)):
         if words := [given for given in inputs if " " not in given]:
             notice(f"Note: no file is called {words[0]!r}, so it is taken as the text itself.")
         return [Passage("", number, text) for number, text in enumerate(inputs, 1)]
     one_file = len(inputs) == 1 and (inputs[0] == "-" or os.path.isfile(inputs[0]))  # noqa: PTH113
-    whole = not one_file or inputs[0].lower().endswith((".zip", ".md", ".htm", ".html"))
+    whole = not one_file or Source(Path(inputs[0])).kind in ("archive", "markdown", "html")
     return ts.read_texts(
         inputs, by=by or ("file" if whole else "line"), column=column, encoding=encoding
     )
@@ -193,7 +200,12 @@ def predict(
     """
     from textstats.text.passages import batches
 
-    check_output(output, [given for given in inputs if not _is_literal(given)], model, column=text)
+    check_output(
+        output,
+        [given for given in inputs if not _is_literal(given)],
+        model,
+        tables_first=bool(text),
+    )
     classifier = open_classifier(model)
     passages = _passages(inputs, by, text, encoding)
     with writing(output) as stream:

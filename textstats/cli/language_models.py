@@ -5,13 +5,14 @@
 __all__ = ["Prompt", "app", "evaluate", "generate", "predict", "score"]
 
 from itertools import compress
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import textstats as ts
 from textstats.cli.options import (
     Column,
+    Division,
     Encoding,
     Inputs,
     Json,
@@ -88,9 +89,7 @@ _MOST_UNKNOWN = 0.3
 def score(
     model: Model,
     paths: Inputs,
-    by: Annotated[
-        Literal["line", "paragraph", "file"], typer.Option(help="One text, outside tables.")
-    ] = "line",
+    by: Annotated[Division, typer.Option(help="One text, outside tables.")] = "line",
     max_perplexity: Annotated[
         float | None, typer.Option(metavar="X", min=1, help="Print just the texts that pass.")
     ] = None,
@@ -118,7 +117,7 @@ def score(
     """
     from textstats.text.passages import as_in_a_corpus, batches
 
-    check_output(output, paths, model, column=column)
+    check_output(output, paths, model, tables_first=bool(column))
     lm, check = open_language_model(model, pretokenized)
     filtering = max_perplexity is not None or max_unknown is not None
     limits = max_perplexity or float("inf"), _MOST_UNKNOWN if max_unknown is None else max_unknown
@@ -132,8 +131,7 @@ def score(
             if not n_read:
                 check("\n".join(texts[:2000]))
             scored = texts if lm.tokenizer.pretokenized else as_in_a_corpus(batch, column)
-            # One more text, so that a batch of nothing but punctuation is not refused.
-            scores = lm.document_scores([*scored, "a"])[:-1]
+            scores = lm.document_scores(scored)
             passed = (scores["perplexity"] <= limits[0]) & (scores["unknown_rate"] <= limits[1])
             kept = (passed | (not filtering)).tolist()
             n_read, n_kept = n_read + len(batch), n_kept + sum(kept)

@@ -107,7 +107,7 @@ def train(
         raise typer.BadParameter("--scratch and --partitions need --scheduler.")
     if is_arpa_name(output) and (kind != "ngram" or smoothing in ("add-alpha", "mle")):
         raise typer.BadParameter("ARPA files hold only back-off n-gram models. Name it .model.")
-    check_output(output, paths, vocabulary, column=column)
+    check_output(output, paths, vocabulary, tables_first=bool(column))
 
     options.pop("scheduler", None)
     words = _vocabulary(vocabulary, unit, pretokenized) if vocabulary else None

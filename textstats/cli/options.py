@@ -4,6 +4,7 @@
 
 __all__ = [
     "Column",
+    "Division",
     "Encoding",
     "Inputs",
     "Json",
@@ -19,7 +20,7 @@ __all__ = [
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -39,6 +40,7 @@ Encoding = Annotated[
 Pretokenized = Annotated[
     bool, typer.Option("--pretokenized", help="A sentence a line, split on spaces, left as it is.")
 ]
+Division = Literal["line", "paragraph", "file"]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same result.")]
 Top = Annotated[int, typer.Option(metavar="N", min=1, help="How many to list.")]
@@ -61,7 +63,7 @@ def new_group(help: str) -> typer.Typer:
 
 
 def check_output(
-    output: str | None, inputs: list[str], *others: str | None, column: object = None
+    output: str | None, inputs: list[str], *others: str | None, tables_first: bool = False
 ) -> None:
     """Refuse an output that cannot be written, or is one of the inputs or the `others`."""
     from textstats.text.sources import find_sources
@@ -74,7 +76,7 @@ def check_output(
         return
     files = [Path(other).expanduser() for other in others if other]
     if inputs:
-        sources = find_sources(inputs, tables_first=bool(column)).sources
+        sources = find_sources(inputs, tables_first=tables_first).sources
         files += {source.file for source in sources if not source.is_stdin}
     used = [file.stat() for file in files if file.exists()]
     if "-" in inputs:

@@ -45,7 +45,7 @@ def report(
       textstats report my_books/ -o books.html
       textstats report survey.xlsx --column Answer
     """
-    check_output(output, paths or [], column=column)
+    check_output(output, paths or [], tables_first=bool(column))
     if paths:
         corpus = ts.read_corpus(paths, column=column, encoding=encoding, pretokenized=pretokenized)
         names = [Path(path).resolve().name if path != "-" else "Your text" for path in paths]

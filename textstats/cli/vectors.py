@@ -67,7 +67,7 @@ def train(
       textstats vectors train my_books/ -o books.bin
       textstats vectors train reviews.csv --dim 300 --epochs 10 -o reviews.vec
     """
-    check_output(output, paths, column=column)
+    check_output(output, paths, tables_first=bool(column))
     model = ts.Word2Vec(
         dim=dim,
         window=window,

@@ -22,6 +22,7 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Counts, Ids, Offsets
+from ..intrinsics import prefetch
 from ..parallel import blocks, progress, thread_map, worker_count
 from ..text.vocabulary import END_ID
 from .trie import Trie
@@ -55,9 +56,13 @@ class NGramCounts(LevelCounts):
     trie: Trie
 
 
+_AHEAD = 48  # in a long text nearly every step misses the cache, so it is asked for early
+
+
 @njit(cache=True, nogil=True)
 def _step_left(stream: Ids, positions: Ids, words: Ids, sizes: Offsets) -> None:
     for i in range(len(positions)):
+        prefetch(stream, positions[min(i + _AHEAD, len(positions) - 1)] - 1)
         words[i] = stream[np.uint32(positions[i] - 1)]
     for word in words:
         sizes[np.uint32(word)] += 1
@@ -66,6 +71,7 @@ def _step_left(stream: Ids, positions: Ids, words: Ids, sizes: Offsets) -> None:
 @njit(cache=True, nogil=True)
 def _deal(words: Ids, positions: Ids, nodes: Ids, cursors: Offsets, piles: Ids) -> None:
     for i in range(len(words)):
+        prefetch(piles, 2 * cursors[np.uint32(words[min(i + _AHEAD, len(words) - 1)])])
         word = np.uint32(words[i])
         slot = np.uint64(cursors[word])
         piles[slot, 0], piles[slot, 1] = positions[i] - 1, nodes[i]

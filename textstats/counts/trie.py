@@ -50,12 +50,10 @@ def _search_batch(
     for q in range(n_queries):
         slot = cursors[bucket[q]]
         cursors[bucket[q]] += 1
-        ranked[slot], at[slot], end[slot], word[slot] = (
-            query[q],
-            first[q],
-            last[q],
-            wanted[query[q]],
-        )
+        ranked[slot] = query[q]
+        at[slot] = first[q]
+        end[slot] = last[q]
+        word[slot] = wanted[query[q]]
 
     for k in range(31):
         stride = 1 << (30 - k)

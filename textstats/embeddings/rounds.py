@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Floats, Ids, Offsets, Singles
-from ..parallel import blocks, progress
+from ..parallel import progress
 from .lanes import WIDTH, aligned_zeros, load, spread, store, total
 from .step import GROUP, workspace
 from .windows import BOUNDARY, Task, train_piece
@@ -21,11 +21,12 @@ _BOLDNESS = 1.4
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def merge_rows(table: Singles, copies: Singles, start: int, stop: int) -> None:
+def merge_rows(table: Singles, copies: Singles, rows: Offsets) -> None:
     """Move some rows of `table` by the `copies`' combined change, and reset the copies to it."""
     width = table.shape[1]
     change = np.empty(width, np.float32)
-    for row in range(start * width, stop * width, width):
+    for number in rows:
+        row = number * width
         separate = together = spread(0)
         for at in range(0, width, WIDTH):
             summed = spread(0)
@@ -82,30 +83,33 @@ def train(
     pieces = np.tile(
         np.argsort(np.arange(per_epoch) % -(-per_epoch // workers), kind="stable"), epochs
     )
-    counters, piece_rates = (
-        rng.integers(1 << 62, size=len(pieces)),
-        np.interp(np.linspace(0, 1, len(pieces)), [_FULL_RATE_SHARE, 1], rates),
-    )
+    counters = rng.integers(1 << 62, size=len(pieces))
+    piece_rates = np.interp(np.linspace(0, 1, len(pieces)), [_FULL_RATE_SHARE, 1], rates)
     most_outputs = task.negative + 1 if task.negative else int(np.diff(task.paths.offsets).max())
     room, results = -(-most_outputs // GROUP) * GROUP, np.zeros((len(pieces), 2))
     copies = table[None] if workers == 1 else aligned_zeros(workers, *table.shape)
     copies[:] = table
+    touched = np.zeros((workers, len(table)), bool)
 
     def work(turns: range, worker: int) -> None:
         space = workspace(2 * task.window)
         for turn in turns[worker::workers]:
             start, stop = edges[pieces[turn] : pieces[turn] + 2]
             settings = piece_rates[turn], counters[turn], room
-            results[turn] = train_piece(copies[worker], task, start, stop, *settings, space)
+            results[turn] = train_piece(
+                copies[worker], task, start, stop, *settings, space, touched[worker]
+            )
 
-    def merge(rows: slice) -> None:
-        merge_rows(table, copies, rows.start, rows.stop)
+    def merge(worker: int, rows: Offsets) -> None:
+        merge_rows(table, copies, rows)
+        touched[worker] = False
 
     longest = max(_ROUND_TOKENS_PER_WORD * len(task.keep) * per_epoch // len(task.text), 1)
     with ThreadPoolExecutor(workers) as pool:
         for turns in progress(list(_rounds(len(pieces), workers, longest)), "Training"):
             list(pool.map(partial(work, turns), range(workers)))
             if workers > 1:
-                list(pool.map(merge, blocks(len(table), -(-len(table) // workers))))
+                shares = np.array_split(np.flatnonzero(touched.any(axis=0)), workers)
+                list(pool.map(merge, range(workers), shares))
     losses, n_predictions = results.reshape(epochs, per_epoch, 2).sum(axis=1).T
     return np.asarray(losses / np.where(n_predictions, n_predictions, np.nan))

@@ -39,6 +39,7 @@ def step(
     n_inputs: int,
     outputs: Offsets,
     signs: Singles,
+    paces: Singles,
     first: int,
     rate: float,
     work: Singles,
@@ -46,6 +47,7 @@ def step(
     """Update some inputs against `GROUP` outputs from `first` on, and return their loss.
 
     `inputs` and `outputs` hold the flat offsets of rows of `table`. A sign of 0 means "ignore".
+    Each output's change is multiplied by its pace.
     """
     width, room = table.shape[1], work.shape[1]
     u0, u1, u2 = outputs[first], outputs[first + 1], outputs[first + 2]
@@ -78,19 +80,19 @@ def step(
         for i in range(n_inputs):
             pair, v = GROUP * i, load(table, inputs[i] + at)
             g0, g1, g2 = spread(work[0, pair]), spread(work[0, pair + 1]), spread(work[0, pair + 2])
-            g3, g4, g5 = (
-                spread(work[0, pair + 3]),
-                spread(work[0, pair + 4]),
-                spread(work[0, pair + 5]),
-            )
+            g3 = spread(work[0, pair + 3])
+            g4 = spread(work[0, pair + 4])
+            g5 = spread(work[0, pair + 5])
             d0, d1, d2 = d0 + g0 * v, d1 + g1 * v, d2 + g2 * v
             d3, d4, d5 = d3 + g3 * v, d4 + g4 * v, d5 + g5 * v
             store(
                 table, inputs[i] + at, v + g0 * o0 + g1 * o1 + g2 * o2 + g3 * o3 + g4 * o4 + g5 * o5
             )
         # Read again, because a noise word may have been drawn twice.
-        for row, change in ((u0, d0), (u1, d1), (u2, d2), (u3, d3), (u4, d4), (u5, d5)):
-            store(table, row + at, load(table, row + at) + change)
+        for j, (row, change) in enumerate(
+            ((u0, d0), (u1, d1), (u2, d2), (u3, d3), (u4, d4), (u5, d5))
+        ):
+            store(table, row + at, load(table, row + at) + spread(paces[first + j]) * change)
 
     # One logarithm of a product serves for many probabilities.
     loss, product = 0.0, 1.0
@@ -112,10 +114,9 @@ def apply_step(
     if n_outputs > GROUP:
         raise ValueError(f"One step takes at most {GROUP} outputs.")
     table, padded_signs = aligned_zeros(n_inputs + GROUP, dim), np.zeros(GROUP, np.float32)
-    table[: n_inputs + n_outputs, :dim], padded_signs[:n_outputs] = (
-        np.vstack([inputs, outputs]),
-        signs,
-    )
+    table[: n_inputs + n_outputs, :dim] = np.vstack([inputs, outputs])
+    padded_signs[:n_outputs] = signs
     rows = np.arange(len(table)) * table.shape[1]
-    loss = step(table, rows, n_inputs, rows[n_inputs:], padded_signs, 0, rate, workspace(n_inputs))
+    paces, work = np.ones(GROUP, np.float32), workspace(n_inputs)
+    loss = step(table, rows, n_inputs, rows[n_inputs:], padded_signs, paces, 0, rate, work)
     return table[:n_inputs, :dim], table[n_inputs : n_inputs + n_outputs, :dim], loss

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ..arrays import Ids, Offsets, Probabilities, Singles
+from ..arrays import Ids, Mask, Offsets, Probabilities, Singles
 from ..intrinsics import prefetch
 from .huffman import Paths
 from .lanes import WIDTH, load, spread, store
@@ -56,6 +56,7 @@ class Task(NamedTuple):
     keep: Offsets  # each word's chance of surviving subsampling, out of RANGE
     noise: Ids
     paths: Paths
+    paces: Singles  # multiplies the rate of each inner node of the paths
     negative: int
     window: int
     least_reach: int
@@ -64,26 +65,38 @@ class Task(NamedTuple):
 
 @njit(cache=True, nogil=True, inline="always")
 def _choose_outputs(
-    table: Singles, task: Task, word: int, counter: int, outputs: Offsets, signs: Singles, at: int
+    table: Singles,
+    touched: Mask,
+    task: Task,
+    word: int,
+    counter: int,
+    outputs: Offsets,
+    signs: Singles,
+    paces: Singles,
+    at: int,
 ) -> int:
     """Write a word's outputs from `at` on, start fetching their rows, and return where they end."""
     n_words, width, stop = len(task.keep), table.shape[1], at
     if task.negative:
-        outputs[stop], signs[stop] = (n_words + word) * width, 1
+        outputs[stop], signs[stop] = n_words + word, 1
         stop += 1
         for draw in range(task.negative):
             column, height = _random(counter + draw)
             column = column * n_words >> 31
             alias = task.noise[column, 1]
             noise = alias + (column - alias) * (height < task.noise[column, 0])
-            outputs[stop], signs[stop] = (n_words + noise) * width, -1 * (noise != word)
+            outputs[stop], signs[stop] = n_words + noise, -1 * (noise != word)
             stop += 1
     else:
         for choice in range(task.paths.offsets[word], task.paths.offsets[word + 1]):
-            outputs[stop] = (n_words + task.paths.nodes[choice]) * width
+            outputs[stop] = n_words + task.paths.nodes[choice]
             signs[stop] = task.paths.signs[choice]
+            paces[stop] = task.paces[task.paths.nodes[choice]]
             stop += 1
+    touched[np.uint64(word)] = True
     for output in range(at, stop):
+        touched[np.uint64(outputs[output])] = True
+        outputs[output] *= width
         for column in range(0, width, WIDTH):
             prefetch(table, outputs[output] + column)
     while (stop - at) % GROUP:
@@ -102,10 +115,12 @@ def train_piece(
     counter: int,
     room: int,
     work: Singles,
+    touched: Mask,
 ) -> tuple[float, int]:
     """Train on `text[start:stop]`, and return the total loss and the number of predictions.
 
-    A word has at most `room` outputs, counting its padding.
+    A word has at most `room` outputs, counting its padding. Every row that may have changed is
+    marked in `touched`.
     """
     width, mean_row = table.shape[1], (len(table) - 2) * table.shape[1]
     # A boundary at each end stops every window.
@@ -117,6 +132,7 @@ def train_piece(
     words[size] = BOUNDARY
 
     outputs, signs = np.empty(2 * room, np.int64), np.empty(2 * room, np.float32)
+    paces = np.ones(2 * room, np.float32)
     context, mean = np.empty(2 * task.window, np.int64), np.full(1, mean_row)
     before = np.empty(width, np.float32)
     loss, n_predictions, next_first, next_stop = 0.0, 0, 0, 0
@@ -125,7 +141,9 @@ def train_piece(
         counter += task.negative + 1
         if words[position + 1] != BOUNDARY:
             word = words[position + 1]
-            next_stop = _choose_outputs(table, task, word, counter + 1, outputs, signs, next_first)
+            next_stop = _choose_outputs(
+                table, touched, task, word, counter + 1, outputs, signs, paces, next_first
+            )
         ahead = words[min(position + task.window + 1, size)]
         for column in range(0, width, WIDTH):
             prefetch(table, max(ahead, 0) * width + column)
@@ -147,7 +165,7 @@ def train_piece(
             for done in range(0, n_context, _MOST_INPUTS):
                 inputs, n_inputs = context[done:], min(n_context - done, _MOST_INPUTS)
                 for group in range(first, last, GROUP):
-                    loss += step(table, inputs, n_inputs, outputs, signs, group, rate, work)
+                    loss += step(table, inputs, n_inputs, outputs, signs, paces, group, rate, work)
             n_predictions += n_context
             continue
         for column in range(0, width, WIDTH):
@@ -157,7 +175,7 @@ def train_piece(
             store(before, column, sums * spread(1 / n_context))
             store(table, mean_row + column, load(before, column))
         for group in range(first, last, GROUP):
-            loss += step(table, mean, 1, outputs, signs, group, rate, work)
+            loss += step(table, mean, 1, outputs, signs, paces, group, rate, work)
         n_predictions += 1
         # As in the original program, every word of the window gets the mean's whole change.
         for column in range(0, width, WIDTH):

@@ -2,26 +2,35 @@
 
 # Exported from nbs/internals/embeddings/word2vec.ipynb. Edit it there.
 
-__all__ = ["Architecture", "Objective", "Output", "Word2Vec"]
+__all__ = ["Architecture", "Objective", "Output", "Word2Vec", "node_paces"]
 
 import math
 from dataclasses import dataclass, field
-from numbers import Integral
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from ..arrays import Counts, Ids, Singles
+from ..arrays import Counts, Floats, Ids, Singles
+from ..checks import check_choice, check_count
 from ..language_model.contract import Text, as_corpus
 from ..parallel import worker_count
 from ..text.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
-from .huffman import huffman_paths
+from .huffman import Paths, huffman_paths
 from .lanes import aligned_zeros
 from .noise import keep_probabilities, noise_distribution
 from .rounds import train
 from .vectors import WordVectors, word_vectors
 from .windows import BOUNDARY, RANGE, Task, alias_table
+
+_USUAL_VISITS, _FASTEST_PACE = 36_000, 6.0
+
+
+def node_paces(paths: Paths, uses: Floats) -> Singles:
+    """What to multiply each inner node's learning rate by, given how often each word is used."""
+    visits = np.bincount(paths.nodes, np.repeat(uses, np.diff(paths.offsets)))
+    return np.asarray(np.minimum(np.sqrt(_USUAL_VISITS / visits), _FASTEST_PACE), np.float32)
+
 
 Architecture: TypeAlias = Literal["skipgram", "cbow"]
 Objective: TypeAlias = Literal["negative", "hierarchical"]
@@ -49,6 +58,7 @@ class Word2Vec:
         noise_power: Noise words are drawn in proportion to their count raised to this power.
         dynamic_window: Draw each window's reach at random, up to `window`.
         learning_rate: The rate for the first 40% of training. It then falls in a straight line.
+            A hierarchical softmax's rarely visited nodes take more of it, and its common ones less.
         final_learning_rate: The last rate.
         initial: Vectors to start from, for the words that they cover.
         output: What `vectors` holds: the `"target"` or the `"context"` vectors, their `"sum"`,
@@ -79,18 +89,9 @@ class Word2Vec:
 
     def __post_init__(self) -> None:
         for name, limit in _LIMITS.items():
-            if (
-                not isinstance(value := getattr(self, name), Integral)
-                or not 1 <= int(value) <= limit
-            ):
-                raise ValueError(
-                    f"{name} must be a whole number from 1 to {limit:,}; got {value!r}."
-                )
-        for name, kind in [("architecture", Architecture), ("objective", Objective)]:
-            if getattr(self, name) not in get_args(kind):
-                raise ValueError(
-                    f"{name} must be one of {get_args(kind)}; got {getattr(self, name)!r}."
-                )
+            check_count(name, getattr(self, name), limit)
+        check_choice("architecture", self.architecture, Architecture)
+        check_choice("objective", self.objective, Objective)
         self._check_output(self.output)
         if not 0 <= self.subsample < 1 or not math.isfinite(self.noise_power):
             raise ValueError("subsample must be at least 0 and below 1, and noise_power finite.")
@@ -103,18 +104,21 @@ class Word2Vec:
         self._vectors: WordVectors | None = None
 
     def _check_output(self, output: Output) -> None:
-        if output not in get_args(Output):
-            raise ValueError(f"output must be one of {get_args(Output)}; got {output!r}.")
+        check_choice("output", output, Output)
         if output != "target" and self.objective == "hierarchical":
             raise ValueError("Hierarchical softmax has no context vectors. Use output='target'.")
 
     def _task(self, text: Ids, counts: Counts) -> Task:
         sampled = self.objective == "negative"
+        keep = keep_probabilities(counts, self.subsample)
+        in_tree = slice(1 if sampled else None)
+        paths = huffman_paths(counts[in_tree])
         return Task(
             text,
-            (keep_probabilities(counts, self.subsample) * RANGE).astype(np.int64),
+            (keep * RANGE).astype(np.int64),
             alias_table(noise_distribution(counts if sampled else counts[:1], self.noise_power)),
-            huffman_paths(counts[:1] if sampled else counts),
+            paths,
+            node_paces(paths, (self.epochs * counts * keep)[in_tree]),
             int(self.negative) if sampled else 0,
             int(self.window),
             1 if self.dynamic_window else int(self.window),
@@ -180,8 +184,5 @@ class Word2Vec:
     def vectors_as(self, output: Output) -> WordVectors:
         """The vectors that another choice of `output` would have given."""
         self._check_output(output)
-        return (
-            self.vectors
-            if output == self.output or self._vectors is None
-            else self._embedding(output)
-        )
+        vectors = self.vectors
+        return vectors if output == self.output else self._embedding(output)

@@ -27,7 +27,9 @@ Text: TypeAlias = Corpus | str | Iterable[str] | Iterable[Sequence[str]]
 Unit: TypeAlias = Literal["word", "char"]
 
 
-def as_corpus(text: Text, tokenizer: Tokenizer | None = None) -> Corpus:
+def as_corpus(
+    text: Text, tokenizer: Tokenizer | None = None, *, allow_empty: bool = False
+) -> Corpus:
     """`text` as a corpus; made by `tokenizer`, if one is given, unless it is lists of tokens."""
     if isinstance(text, os.PathLike | bytes):
         raise TypeError("Expected text or a Corpus. To read a file, use read_corpus(path).")
@@ -42,11 +44,11 @@ def as_corpus(text: Text, tokenizer: Tokenizer | None = None) -> Corpus:
             )
         return text.retokenize(tokenizer)
     if isinstance(text, str | Mapping):
-        return Corpus.from_texts(text, tokenizer=tokenizer)
+        return Corpus.from_texts(text, tokenizer=tokenizer, allow_empty=allow_empty)
     items = listed(text)
     if items and isinstance(items[0], list | tuple | np.ndarray):
         return Corpus.from_sentences(items)
-    return Corpus.from_texts(items, tokenizer=tokenizer)
+    return Corpus.from_texts(items, tokenizer=tokenizer, allow_empty=allow_empty)
 
 
 class LanguageModel(ABC):
@@ -127,8 +129,10 @@ class LanguageModel(ABC):
         """The tokens that the model can predict."""
         return self._fitted()[1]
 
-    def _in_units(self, text: Text, tokenizer: Tokenizer | None) -> Corpus:
-        corpus = as_corpus(text, tokenizer)
+    def _in_units(
+        self, text: Text, tokenizer: Tokenizer | None, allow_empty: bool = False
+    ) -> Corpus:
+        corpus = as_corpus(text, tokenizer, allow_empty=allow_empty)
         return corpus.characters() if self.unit == "char" else corpus
 
     def read(self, text: Text) -> Corpus:
@@ -173,15 +177,19 @@ class LanguageModel(ABC):
         """The log probability of each sentence. For each string, see `document_log_probs`."""
         return run_sums(*self._score(self.read(text), bos, eos))
 
+    def _by_document(self, corpus: Corpus, stream: Ids) -> tuple[Floats, Offsets]:
+        """The log probability of each document, and its offset among the predicted tokens."""
+        offsets = self.vocabulary.predicted_offsets(stream)[corpus.document_offsets]
+        sums = run_sums(self.stream_log_probs(stream), offsets) if len(stream) else 0
+        return np.where(np.diff(corpus.document_offsets) > 0, sums, np.nan), offsets
+
     def document_log_probs(self, text: Text, *, bos: bool = True, eos: bool = True) -> Floats:
         """The log probability of each document, or of each string in a list.
 
         A document with no words has nothing to score, and gives NaN.
         """
-        corpus = self.read(text)
-        log_probs, offsets = self._score(corpus, bos, eos)
-        sums = run_sums(log_probs, offsets[corpus.document_offsets])
-        return np.where(np.diff(corpus.document_offsets) > 0, sums, np.nan)
+        corpus = self._in_units(text, self.tokenizer, allow_empty=True)
+        return self._by_document(corpus, self.vocabulary.stream(corpus, bos=bos, eos=eos))[0]
 
     def document_scores(self, text: Text) -> "pd.DataFrame":
         """A row for each document or string: `perplexity`, `log_prob`, `tokens`, `unknown_rate`.
@@ -191,11 +199,10 @@ class LanguageModel(ABC):
         """
         import pandas as pd
 
-        corpus, vocabulary = self.read(text), self.vocabulary
+        corpus, vocabulary = self._in_units(text, self.tokenizer, allow_empty=True), self.vocabulary
         stream = vocabulary.stream(corpus)
-        offsets = vocabulary.predicted_offsets(stream)[corpus.document_offsets]
+        log_probs, offsets = self._by_document(corpus, stream)
         n_tokens, n_sentences = np.diff(offsets), np.diff(corpus.document_offsets)
-        log_probs = np.where(n_tokens > 0, run_sums(self.stream_log_probs(stream), offsets), np.nan)
         unknown = np.flatnonzero(stream[~vocabulary.opens(stream)] == UNKNOWN_ID)
         with np.errstate(invalid="ignore", over="ignore"):
             columns = {

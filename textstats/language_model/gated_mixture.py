@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp
+from scipy.special import log_softmax, softmax
 
 from ..arrays import Floats, Ids
 from ..storage import SavedModel
@@ -18,21 +18,28 @@ from ..text.vocabulary import UNKNOWN_ID, Vocabulary
 from .contract import LanguageModel, Text
 from .mixture import Mixture
 
+_USUAL_CURVATURE = 0.05  # of a token's loss in its gate's score; it affects only the speed
+
 
 def fit_gate(clues: Floats, log_probs: Floats) -> Floats:
     """Coefficients of shape (models, clues), from arrays with a column for each token."""
     possible = np.isfinite(log_probs).any(axis=0)
     clues, log_probs = clues[:, possible], log_probs[:, possible]
-    shape = len(log_probs), len(clues)
+    probs = np.exp(log_probs - log_probs.max(axis=0))
+    # The clues are strongly correlated. In axes that undo this, far fewer steps are needed.
+    curvatures, axes = np.linalg.eigh(_USUAL_CURVATURE * clues @ clues.T + np.eye(len(clues)))
+    to_gate = (axes / np.sqrt(curvatures)).T
+    shape = len(probs), len(clues)
 
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
-        log_weights = log_softmax(flat.reshape(shape) @ clues, axis=0)
-        mixed = logsumexp(log_weights + log_probs, axis=0)
-        surplus = np.exp(log_weights + log_probs - mixed) - np.exp(log_weights)
-        return flat @ flat / 2 - mixed.sum(), flat - (surplus @ clues.T).ravel()
+        gate = flat.reshape(shape) @ to_gate
+        weights = softmax(gate @ clues, axis=0)
+        mixed = np.maximum((weights * probs).sum(axis=0), np.finfo(float).tiny)
+        gradient = gate - (weights * (probs / mixed - 1)) @ clues.T
+        return np.vdot(gate, gate) / 2 - np.log(mixed).sum(), (gradient @ to_gate.T).ravel()
 
-    start = np.zeros(shape).ravel()
-    return minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B").x.reshape(shape)
+    found = minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B")
+    return np.asarray(found.x.reshape(shape) @ to_gate)
 
 
 class GatedMixture(Mixture):
@@ -60,8 +67,9 @@ class GatedMixture(Mixture):
         return np.vstack([own, *(model.history_clues(ids[stream]) for model, ids in parts)])
 
     def _learn(self, train: Ids, validation: Ids | None, vocabulary: Vocabulary) -> None:
-        self._gate = fit_gate(self.history_clues(train), self._each_log_probs(train))
-        self.weights = np.exp(self._log_weights(train)).mean(axis=1)
+        clues = self.history_clues(train)
+        self._gate = fit_gate(clues, self._each_log_probs(train))
+        self.weights = softmax(self._gate @ clues, axis=0).mean(axis=1)
 
     def _log_weights(self, stream: Ids) -> Floats:
         if self._gate is None:

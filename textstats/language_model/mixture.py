@@ -14,8 +14,10 @@ from ..storage import SavedModel
 from ..text.vocabulary import END_ID, NO_HISTORY, START, Vocabulary
 from .contract import LanguageModel, Text, require_same_events
 
+_TOLERANCE, _MAX_ROUNDS = 1e-7, 1000
 
-def mixture_weights(log_probs: Floats, tolerance: float = 1e-7, max_rounds: int = 1000) -> Floats:
+
+def mixture_weights(log_probs: Floats) -> Floats:
     """The likeliest weights, from log probabilities of shape (models, tokens)."""
     weights = np.full(len(log_probs), 1 / len(log_probs))
     # A token that every model rules out says nothing about the weights.
@@ -23,9 +25,9 @@ def mixture_weights(log_probs: Floats, tolerance: float = 1e-7, max_rounds: int 
     if not log_probs.size:
         return weights
     probs = np.exp(log_probs - log_probs.max(axis=0))
-    for _ in range(max_rounds):
+    for _ in range(_MAX_ROUNDS):
         previous, weights = weights, weights * (probs @ (1 / (weights @ probs))) / probs.shape[1]
-        if np.abs(weights - previous).max() < tolerance:
+        if np.abs(weights - previous).max() < _TOLERANCE:
             break
     return weights
 

@@ -2,11 +2,11 @@
 
 # Exported from nbs/internals/neural/backend.ipynb. Edit it there.
 
-__all__ = ["TRAINING_DTYPE", "Tensor", "product"]
+__all__ = ["TRAINING_DTYPE", "Tensor", "product", "traced"]
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -51,3 +51,9 @@ def product(left: Tensor, right: Tensor, rough: bool, **transposes: bool) -> Ten
     """A matrix product, in `TRAINING_DTYPE` if it may be `rough`."""
     dtype = TRAINING_DTYPE if rough else tf.float32
     return tf.cast(tf.matmul(tf.cast(left, dtype), tf.cast(right, dtype), **transposes), tf.float32)
+
+
+def traced(function: Callable[..., Any], *signature: Any) -> Tensor:
+    """`function` as a graph, which takes a tensor for each `TensorSpec` of the signature."""
+    graph = tf.function(lambda *tensors: function(*tensors), autograph=False)
+    return graph.get_concrete_function(*signature)

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Floats
 from ..classify.features import Texts, read_documents
-from ..classify.linear import ScoringClassifier
+from ..classify.linear import ScoringClassifier, TakesTexts
 from ..classify.text_classifier import training_data
 from ..embeddings.word2vec import Word2Vec
 from ..files import PathLike
@@ -36,7 +35,7 @@ _ENOUGH_FOR_WORD2VEC = 20_000
 _USUAL_STEPS = 1200
 
 
-class RecurrentClassifier(ScoringClassifier):
+class RecurrentClassifier(ScoringClassifier, TakesTexts):
     """Classifies a text by a recurrent network's final state. It needs the `neural` extra.
 
     Training stops early on a tenth of the texts, up to 1,000. HTML is stripped. `TextClassifier`
@@ -72,11 +71,6 @@ class RecurrentClassifier(ScoringClassifier):
         self.cell, self.dim, self.hidden, self.dropout = cell, dim, hidden, dropout
         self.max_tokens, self.vectors = max_tokens, vectors
         self.training, self.tokenizer = training, tokenizer
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags
 
     def _reader(self, n_words: int, n_classes: int, rng: np.random.Generator) -> "Reader":
         from textstats.neural.whole_texts import Reader
@@ -162,10 +156,8 @@ class RecurrentClassifier(ScoringClassifier):
         model = cls(**saved.settings["options"])
         model.training = Training.from_json(saved.settings["options"]["training"])
         model.tokenizer = Tokenizer(**saved.settings["options"]["tokenizer"])
-        model.classes_, model.log_prior_ = (
-            np.array(saved.settings["classes"]),
-            saved.arrays["log_prior"],
-        )
+        model.classes_ = np.array(saved.settings["classes"])
+        model.log_prior_ = saved.arrays["log_prior"]
         model.history_ = pd.DataFrame(saved.settings["history"])
         model.vocabulary_ = Vocabulary(unpack_strings(saved.arrays["vocabulary"]))
         sizes = len(model.vocabulary_), len(model.classes_)

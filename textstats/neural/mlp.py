@@ -7,15 +7,14 @@ __all__ = ["MLP"]
 import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Floats, Offsets
-from ..classify.linear import ScoringClassifier, number_classes, one_hot
+from ..checks import check_count
+from ..classify.linear import MatrixClassifier
 from ..classify.logistic import log_loss
 from ..optim.accelerated import Adam
 from ..optim.sgd import Optimizer, descend
@@ -25,11 +24,7 @@ from .backprop import backpropagate, initial_parameters
 from .forward import forward, unpack
 
 
-def _is_count(value: object) -> bool:
-    return isinstance(value, Integral) and int(value) >= 1
-
-
-class MLP(ScoringClassifier):
+class MLP(MatrixClassifier):
     """A feedforward network with a softmax output, trained to minimise the cross-entropy.
 
     It takes dense or sparse features, and learns best when they are of about unit size.
@@ -62,31 +57,21 @@ class MLP(ScoringClassifier):
         self.optimizer, self.batch_size, self.epochs = optimizer, batch_size, epochs
         self.seed = seed
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
     def _check_settings(self) -> None:
-        if not (isinstance(self.hidden, Sequence) and all(map(_is_count, self.hidden))):
+        if not isinstance(self.hidden, Sequence):
             raise ValueError(
-                "hidden must give a positive whole number of units for each layer, "
-                f"such as (16,) or (16, 16); got {self.hidden!r}."
+                f"hidden takes a size for each layer, such as (16,); got {self.hidden!r}."
             )
+        for size in self.hidden:
+            check_count("hidden units", size)
         if not (isinstance(self.activation, str) and self.activation in ACTIVATIONS):
             names = ", ".join(map(repr, ACTIVATIONS))
             raise ValueError(f"activation must be one of {names}; got {self.activation!r}.")
         if not (self.optimizer is None or isinstance(self.optimizer, Optimizer)):
             raise TypeError(f"optimizer takes, say, ts.Adam(0.01) or None; got {self.optimizer!r}.")
-        if not _is_count(self.epochs):
-            raise ValueError(f"epochs must be a positive whole number; got {self.epochs!r}.")
-        if not (self.batch_size is None or _is_count(self.batch_size)):
-            raise ValueError(
-                f"batch_size must be a positive whole number or None; got {self.batch_size!r}."
-            )
-
-    def _checked(self, *data: Any, reset: bool) -> Any:
-        return validate_data(self, *data, reset=reset, accept_sparse="csr", dtype=np.float64)
+        check_count("epochs", self.epochs)
+        if self.batch_size is not None:
+            check_count("batch_size", self.batch_size)
 
     def _epochs(self, sizes: Sequence[int], inputs: Floats, targets: Floats) -> Iterator[Floats]:
         """The parameters at the start and after each epoch."""
@@ -108,10 +93,8 @@ class MLP(ScoringClassifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Train on features with a row for each example, and their labels."""
         self._check_settings()
-        inputs, labels = self._checked(X, y, reset=True)
-        classes, indices = number_classes(labels)
-        targets = one_hot(indices, len(classes))
-        sizes, losses = (inputs.shape[1], *self.hidden, len(classes)), []
+        inputs, targets = self._training_data(X, y)
+        sizes, losses = (inputs.shape[1], *self.hidden, len(self.classes_)), []
         with np.errstate(over="ignore", invalid="ignore"):
             for parameters in self._epochs(sizes, inputs, targets):
                 layers = unpack(parameters, sizes)
@@ -121,7 +104,7 @@ class MLP(ScoringClassifier):
                     raise ValueError(
                         "Training overflowed. Use a smaller learning rate, or scale the features."
                     )
-        self.classes_, self.layers_, self.loss_curve_ = classes, layers, np.array(losses)
+        self.layers_, self.loss_curve_ = layers, np.array(losses)
         return self
 
     @property

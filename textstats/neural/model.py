@@ -24,14 +24,15 @@ if TYPE_CHECKING:
 
     from textstats.neural.network import Network
 
-_CHECKED_SENTENCES = 1000
+_CHECKED_SENTENCES, _CHECKED_TOKENS = 1000, 100_000
 
 
 class NeuralLM(LanguageModel):
     """A language model that is a neural network. It needs the `neural` extra.
 
     Training stops early on `validation` text, or else on a tenth of the training sentences, up to
-    1,000. An interrupt, such as Ctrl-C, stops it too. Either way the best weights are kept.
+    1,000 of them or about 100,000 tokens. An interrupt, such as Ctrl-C, stops it too. Either way
+    the best weights are kept.
 
     Args:
         vectors: A gensim `KeyedVectors` from which to start the embeddings. A word that it lacks
@@ -102,11 +103,13 @@ class NeuralLM(LanguageModel):
         from textstats.neural.next_word import next_word_problem
         from textstats.neural.training import train as run
 
+        mean_length = len(train) // np.count_nonzero(train == vocabulary.start_id)
+        most = min(_CHECKED_SENTENCES, _CHECKED_TOKENS // int(mean_length) + 1)
         if validation is None:
-            if (parts := hold_out(train, vocabulary.start_id, _CHECKED_SENTENCES)) is None:
+            if (parts := hold_out(train, vocabulary.start_id, most)) is None:
                 raise ValueError("Early stopping needs two sentences or more, or validation=.")
             train, validation = parts
-        sample = (hold_out(train, vocabulary.start_id, _CHECKED_SENTENCES) or (train, train))[1]
+        sample = (hold_out(train, vocabulary.start_id, most) or (train, train))[1]
         architecture, training = self._settings_for(len(train))
         assert training.batch_size
         rng = np.random.default_rng(training.seed)

@@ -4,6 +4,7 @@
 
 __all__ = ["STEPS", "Network"]
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -13,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Ids, Mask, Offsets, Singles
+from ..parallel import blocks
 from ..text.vocabulary import NO_HISTORY, UNKNOWN_ID, Vocabulary
 from .affixes import Affixes
-from .backend import Tensor, keras, product, tf
+from .backend import Tensor, keras, product, tf, traced
 from .batches import shuffled_lanes, whole_lanes
 
 if TYPE_CHECKING:
@@ -139,7 +141,7 @@ class Network(keras.layers.Layer, ABC):  # type: ignore[misc]
     def compiled(self) -> Tensor:
         """`call` outside training, for batches of any shape."""
         signature = tf.TensorSpec([None, None], tf.int32), tf.TensorSpec([None] * 3)
-        return tf.function(self.call, autograph=False).get_concrete_function(*signature)
+        return traced(self.call, *signature)
 
     @cached_property
     def exact_losses(self) -> Tensor:
@@ -149,17 +151,22 @@ class Network(keras.layers.Layer, ABC):  # type: ignore[misc]
             return tf.nn.sparse_softmax_cross_entropy_with_logits(labels, self.scores(features))
 
         signature = tf.TensorSpec([None, None]), tf.TensorSpec([None], tf.int32)
-        return tf.function(losses, autograph=False).get_concrete_function(*signature)
+        return traced(losses, *signature)
 
     def read(self, stream: Ids, batch_size: int = 2048) -> Iterator[tuple[Offsets, Singles]]:
         """The predicted positions of a stream with their features, a batch at a time."""
         opens, state = self.opens(stream), None
-        for positions in self.layout(opens, batch_size, None):
-            inputs = self.inputs(stream, opens, positions)
-            state = self.first_state(inputs) if state is None else state
-            features, state = self.compiled(tf.constant(inputs), state)
-            real = positions.ravel() >= 0
-            yield positions.ravel()[real], features.numpy()[real]
+        batches = self.layout(opens, batch_size, None)
+        # A few long sentences make narrow batches, which are passed on several at a time.
+        for group in blocks(len(batches), max(batch_size // math.prod(batches.shape[1:]), 1)):
+            features = []
+            for positions in batches[group]:
+                inputs = self.inputs(stream, opens, positions)
+                state = self.first_state(inputs) if state is None else state
+                latest, state = self.compiled(tf.constant(inputs), state)
+                features.append(latest.numpy())
+            positions = batches[group].ravel()
+            yield positions[positions >= 0], np.concatenate(features)[positions >= 0]
 
     def features_after(self, history: Ids) -> Tensor:
         """The one row of features that follows an unfinished sentence."""

@@ -5,7 +5,7 @@
 __all__ = ["CellName", "RecurrentArchitecture", "RecurrentLM"]
 
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from textstats.neural.settings import (
     scaled,
 )
 
+from ..checks import check_choice
 from .model import NeuralLM
 
 if TYPE_CHECKING:
@@ -43,8 +44,7 @@ class RecurrentArchitecture:
     learn_first_state: bool = field(repr=False)
 
     def __post_init__(self) -> None:
-        if self.cell not in get_args(CellName):
-            raise ValueError(f"cell must be one of {get_args(CellName)}; got {self.cell!r}.")
+        check_choice("cell", self.cell, CellName)
         for name in ("dim", "hidden"):
             check_size(name, getattr(self, name), MAX_UNITS)
         for name in ("dropout", "word_dropout", "weight_dropout"):

@@ -17,11 +17,11 @@ __all__ = [
 
 import math
 from dataclasses import asdict, dataclass, replace
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
+from ..checks import check_count
 from ..optim.accelerated import Adam, Momentum
 from ..optim.sgd import SGD
 
@@ -35,8 +35,8 @@ _Settings = TypeVar("_Settings", bound=Any)
 
 def check_size(name: str, value: int | None, limit: int, least: int = 1) -> None:
     """Refuse anything but `None` or a whole number in the range."""
-    if value is not None and not (isinstance(value, Integral) and least <= value <= limit):
-        raise ValueError(f"{name} must be a whole number from {least} to {limit:,}; got {value!r}.")
+    if value is not None:
+        check_count(name, value, limit, least)
 
 
 def check_share(name: str, value: float | None) -> None:

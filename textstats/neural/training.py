@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from ..errors import FallbackWarning, InterruptedWarning, warn
 from ..parallel import progress
-from .backend import Tensor, tf
+from .backend import Tensor, tf, traced
 from .settings import Training
 from .updates import Updater
 
@@ -86,9 +86,7 @@ def train(problem: Problem, settings: Training) -> pd.DataFrame:
         updater.step(tape.gradient(loss, live), rate)
 
     scalar = tf.TensorSpec([])
-    step = tf.function(descend, autograph=False).get_concrete_function(scalar, *problem.signature)
-    settle = tf.function(updater.settle, autograph=False).get_concrete_function(scalar)
-
+    step, settle = traced(descend, scalar, *problem.signature), traced(updater.settle, scalar)
     n_steps = settings.epochs * problem.steps_per_epoch
     rates = _rates(settings.optimizer.learning_rate, n_steps)
     n_checks = settings.epochs * max(round(problem.steps_per_epoch / _STEPS_PER_CHECK), 1)

@@ -16,7 +16,7 @@ from ..classify.logistic import log_softmax
 from ..parallel import blocks, progress
 from ..text.corpus import Corpus, random_share
 from ..text.vocabulary import UNKNOWN_ID, Vocabulary
-from .backend import Tensor, tf
+from .backend import Tensor, tf, traced
 from .recurrent_network import RecurrentNetwork
 from .training import Batch, Problem
 
@@ -79,8 +79,7 @@ class Reader(RecurrentNetwork):
 
     @cached_property
     def _compiled_scores(self) -> Tensor:
-        signature = tf.TensorSpec([None, None], tf.int32)
-        return tf.function(self.final_scores, autograph=False).get_concrete_function(signature)
+        return traced(self.final_scores, tf.TensorSpec([None, None], tf.int32))
 
     def class_scores(self, documents: Documents) -> Floats:
         """Each class's score for each text."""

@@ -16,13 +16,12 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ..arrays import Bytes, Floats, Ids, Offsets
+from ..arrays import Bytes, Floats, Ids, Offsets, Singles
 from ..parallel import thread_map
 from ..text.characters import whitespace_classes
 from ..text.interning import Spellings, intern, merge
 from ..text.scanning import scan
 from .arpa_writer import LN_10
-from .table import Logs
 
 
 @njit(cache=True, nogil=True)
@@ -33,11 +32,9 @@ def _plain_decimals(data: Bytes, starts: Offsets, stops: Offsets, values: Floats
         for at in range(starts[field] + negative, stops[field]):
             byte = data[np.uint64(at)]
             if ord("0") <= byte <= ord("9"):
-                number, scale, n_digits = (
-                    number * 10 + (byte - ord("0")),
-                    scale * step,
-                    n_digits + 1,
-                )
+                number = number * 10 + (byte - ord("0"))
+                scale = scale * step
+                n_digits = n_digits + 1
             elif byte == ord(".") and step == 1:
                 step = 10.0
             else:
@@ -54,8 +51,8 @@ class Entries(NamedTuple):
     """The n-grams of one order, a row each, with natural logarithms."""
 
     ids: Ids
-    log_prob: Logs
-    log_backoff: Logs
+    log_prob: Singles
+    log_backoff: Singles
 
 
 @dataclass(frozen=True)
@@ -103,7 +100,7 @@ class ArpaText:
             raise self.error(bodies[len(promised)].start, "another model follows the \\end\\ line")
         return [(body, promised[n]) for n, body in enumerate(bodies, 1)]
 
-    def _logs(self, starts: Offsets, stops: Offsets) -> Logs:
+    def _logs(self, starts: Offsets, stops: Offsets) -> Singles:
         values = np.empty(len(starts))
         _plain_decimals(np.frombuffer(self.contents, np.uint8), starts, stops, values)
         for field in np.flatnonzero(np.isnan(values)):

@@ -12,12 +12,12 @@ from functools import partial
 import numpy as np
 from numba import njit
 
-from ..arrays import Bytes, Ids, Offsets, offsets_of
+from ..arrays import Bytes, Ids, Offsets, Singles, offsets_of
 from ..files import PathLike, replacing
 from ..language_model.contract import Unit
 from ..parallel import blocks, thread_map
 from ..text.vocabulary import START, Vocabulary
-from .table import Logs, NGramTable
+from .table import NGramTable
 
 SPACE_TOKEN = "<space>"
 LN_10 = math.log(10)
@@ -47,7 +47,12 @@ def _put_number(natural_log: float, out: Bytes, at: int) -> int:
 
 @njit(cache=True, nogil=True)
 def _put_lines(
-    ids: Ids, log_prob: Logs, log_backoff: Logs, spellings: Bytes, offsets: Offsets, out: Bytes
+    ids: Ids,
+    log_prob: Singles,
+    log_backoff: Singles,
+    spellings: Bytes,
+    offsets: Offsets,
+    out: Bytes,
 ) -> int:
     at = 0
     for line in range(len(ids)):
@@ -87,10 +92,8 @@ def write_arpa(
     """Write a back-off model to `path`, completely or not at all."""
     trie, words = table.trie, _encoded_words(vocabulary, unit)
     lengths = np.array([len(word) for word in words])
-    spellings, offsets = (
-        np.frombuffer(b"".join([*words, bytes(_OVERRUN)]), np.uint8),
-        offsets_of(lengths),
-    )
+    spellings = np.frombuffer(b"".join([*words, bytes(_OVERRUN)]), np.uint8)
+    offsets = offsets_of(lengths)
     sizes = np.diff(trie.level_offsets).tolist()
 
     def lines(n: int, block: slice) -> memoryview:

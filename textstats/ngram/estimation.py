@@ -17,11 +17,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Counts, Floats, Ids, Mask, Probabilities
+from ..arrays import Counts, Floats, Ids, Mask, Probabilities, Singles
 from ..counts.counting import NGramCounts
 from ..parallel import progress, thread_map
 from .smoothing import Estimate, Followers, Smoothing
-from .table import Logs, NGramTable
+from .table import NGramTable
 
 
 def leftover_weight(seen: Followers, probs: Probabilities, kept: Mask) -> Floats:
@@ -35,7 +35,7 @@ def leftover_weight(seen: Followers, probs: Probabilities, kept: Mask) -> Floats
 _BLOCK_NGRAMS = 1 << 16
 
 
-def as_logs(values: Floats) -> Logs:
+def as_logs(values: Floats) -> Singles:
     """Probabilities or weights as a table stores them."""
     with np.errstate(divide="ignore"):
         return np.log(values).astype(np.float32)
@@ -71,7 +71,7 @@ def _estimate_level(
     n: int,
     lower: Probabilities,
     kept: Mask | None,
-    logs: tuple[Logs, Logs],
+    logs: tuple[Singles, Singles],
     workers: int | None,
 ) -> Probabilities:
     """Write the `logs` of the n-grams' probabilities and their histories' weights."""

@@ -2,27 +2,26 @@
 
 # Exported from nbs/internals/ngram/table.ipynb. Edit it there.
 
-__all__ = ["Logs", "NGramTable"]
+__all__ = ["NGramTable"]
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ids, Offsets, Probabilities, frozen
+from ..arrays import Floats, Ids, Offsets, Probabilities, Singles, frozen
 from ..counts.trie import ABSENT, Trie
 from ..intrinsics import prefetch
 from ..parallel import blocks, thread_map
 
-Logs: TypeAlias = NDArray[np.float32]
 _BLOCK_TOKENS = 1 << 15
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _prefetch_likeliest(nodes: Ids, i: int, log_prob: Logs, log_backoff: Logs) -> None:
+def _prefetch_likeliest(nodes: Ids, i: int, log_prob: Singles, log_backoff: Singles) -> None:
     # Longer n-grams have higher nodes, so the maximum is the longest one found.
     longest = history = 0
     for level in range(len(nodes) - 1):
@@ -34,8 +33,8 @@ def _prefetch_likeliest(nodes: Ids, i: int, log_prob: Logs, log_backoff: Logs) -
 @njit(cache=True, nogil=True)
 def _score(
     nodes: Ids,
-    log_prob: Logs,
-    log_backoff: Logs,
+    log_prob: Singles,
+    log_backoff: Singles,
     start_id: int,
     backs_off: bool,
     skip: int,
@@ -69,8 +68,8 @@ class NGramTable:
     """Log probabilities for a trie's nodes, and log back-off weights for all but its top level."""
 
     trie: Trie
-    log_prob: Logs
-    log_backoff: Logs
+    log_prob: Singles
+    log_backoff: Singles
     backs_off: bool
 
     def __post_init__(self) -> None:

@@ -17,8 +17,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Text
 
 from ..arrays import Floats, Mask
-from .style import GREY, PALETTE
-from .words import _label
+from .style import GREY, PALETTE, drawable
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -163,7 +162,7 @@ def word_map(vectors: "KeyedVectors", words: Words, ax: Axes | None = None) -> A
     for i, name in enumerate(names):
         x, y = points[[group == name for group in group_of.values()]].T
         markers.append(ax.scatter(x, y, s=20, color=PALETTE[i % len(PALETTE)], marker=_MARKERS[i]))
-    labels = [ax.text(x, y, _label(word)) for word, (x, y) in zip(group_of, points, strict=True)]
+    labels = [ax.text(x, y, drawable(word)) for word, (x, y) in zip(group_of, points, strict=True)]
     for label in labels:
         label.set(ha="center", va="center", parse_math=False, usetex=False, in_layout=False)
     ax.add_artist(_LabelPlacer(ax, points, labels))
@@ -172,7 +171,7 @@ def word_map(vectors: "KeyedVectors", words: Words, ax: Axes | None = None) -> A
             markers, [""] * len(names), ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1)
         )
         for entry, name in zip(legend.get_texts(), names, strict=True):
-            entry.set(text=_label(name), parse_math=False, usetex=False)
+            entry.set(text=drawable(name), parse_math=False, usetex=False)
     ax.set_xlabel(f"First principal component ({shares[0]:.0%} of the variance)")
     ax.set_ylabel(f"Second principal component ({shares[1]:.0%})")
     ax.set_aspect("equal", adjustable="datalim")

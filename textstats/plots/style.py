@@ -12,6 +12,7 @@ __all__ = [
     "RED",
     "SKY",
     "axes_or_new",
+    "drawable",
     "use_style",
 ]
 
@@ -48,3 +49,10 @@ def use_style() -> None:
 def axes_or_new(ax: Axes | None) -> Axes:
     """`ax`, or the axes of a new figure."""
     return plt.subplots(layout="constrained")[1] if ax is None else ax
+
+
+def drawable(word: object, *, longest: int = 40, space: str = " ") -> str:
+    """A word as a label, with `space` for each white space character."""
+    shown = "".join(space if c.isspace() else c if c.isprintable() else "�" for c in str(word))
+    shown = shown.strip() or "␣"
+    return shown if len(shown) <= longest else f"{shown[: longest - 1]}…"

@@ -18,15 +18,10 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.typing import ColorType
 
 from ..language_model.contract import LanguageModel, Text
-from .style import BLUE
+from .style import BLUE, drawable
 
 MAX_TOKENS = 500
 _COLUMNS, _LONGEST_LABEL = 64, 30
-
-
-def _label(token: str) -> str:
-    shown = "".join("␣" if c.isspace() else c if c.isprintable() else "�" for c in token)
-    return shown if len(shown) <= _LONGEST_LABEL else f"{shown[: _LONGEST_LABEL - 1]}…"
 
 
 def _width(label: str) -> int:
@@ -112,7 +107,7 @@ def surprise(model: LanguageModel, text: Text, ax: Axes | None = None) -> Axes:
             f"surprise draws from 1 to {MAX_TOKENS} tokens, and this text has {len(scores):,}. "
             "Give it a short passage, or use model.token_scores(text) for a table of any length."
         )
-    labels = [_label(token) for token in scores["token"]]
+    labels = [drawable(token, longest=_LONGEST_LABEL, space="␣") for token in scores["token"]]
     places = _wrap(map(_width, labels))
     rows = places[-1][1] + 1
     ax, size = _grid(ax, rows)

@@ -5,39 +5,34 @@
 __all__ = ["MAX_BARS", "WordValues", "word_cloud", "word_weights"]
 
 from collections.abc import Mapping
+from numbers import Real
 from typing import TypeAlias
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from pandas.api.types import is_numeric_dtype
 
-from ..arrays import Floats
-from .style import BLUE, GREY, PALETTE, RED, axes_or_new
+from .style import BLUE, GREY, PALETTE, RED, axes_or_new, drawable
 
 WordValues: TypeAlias = "pd.Series[float] | pd.Series[int] | Mapping[str, float]"
-_LONGEST_LABEL = 40
 
 
-def _label(word: object) -> str:
-    shown = "".join(c if c.isprintable() else " " if c.isspace() else "�" for c in str(word))
-    shown = shown.strip() or "␣"
-    return shown if len(shown) <= _LONGEST_LABEL else f"{shown[: _LONGEST_LABEL - 1]}…"
-
-
-def _labels_and_values(data: WordValues, name: str) -> tuple[list[str], Floats]:
+def _checked(data: WordValues, name: str) -> "pd.Series[float]":
     if not isinstance(data, pd.Series | Mapping):
         raise TypeError(
             f"{name} must be a Series or a mapping from words to numbers; "
             f"got {type(data).__name__}."
         )
-    pairs = list(data.items())
-    if not pairs:
+    series = data if isinstance(data, pd.Series) else pd.Series(dict(data))
+    if series.empty:
         raise ValueError(f"{name} is empty, so there is nothing to draw.")
-    for word, value in pairs:
-        if not isinstance(value, int | float | np.integer | np.floating) or not np.isfinite(value):
-            raise ValueError(f"{name} must be finite numbers, but {word!r} has {value}.")
-    return [_label(word) for word, _ in pairs], np.array([value for _, value in pairs], float)
+    if not (is_numeric_dtype(series) and series.notna().all() and np.isfinite(series).all()):
+        for word, value in data.items():
+            if not (isinstance(value, Real) and np.isfinite(float(value))):
+                raise ValueError(f"{name} must be finite numbers, but {word!r} has {value}.")
+    return series.astype(float)
 
 
 MAX_BARS = 200
@@ -51,12 +46,13 @@ def word_weights(weights: WordValues, ax: Axes | None = None) -> Axes:
             They are drawn from the top down, in the order given.
         ax: Where to draw. By default, on a new figure that is as tall as the words need.
     """
-    labels, values = _labels_and_values(weights, "weights")
-    if len(labels) > MAX_BARS:
+    values = _checked(weights, "weights")
+    if len(values) > MAX_BARS:
         raise ValueError(
-            f"word_weights draws at most {MAX_BARS} words; got {len(labels):,}. To keep the "
+            f"word_weights draws at most {MAX_BARS} words; got {len(values):,}. To keep the "
             "strongest in a Series, pass weights.sort_values(key=abs, ascending=False).head(20)."
         )
+    labels = list(map(drawable, values.index))
     if ax is None:
         ax = plt.subplots(figsize=(6.8, 0.9 + 0.25 * len(labels)), layout="constrained")[1]
     rows = range(len(labels))
@@ -66,6 +62,9 @@ def word_weights(weights: WordValues, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="Weight", ylim=(len(labels) - 0.4, -0.6))
     ax.yaxis.grid(False)
     return ax
+
+
+_CLOUD_WORDS = 80
 
 
 def word_cloud(frequencies: WordValues, ax: Axes | None = None) -> Axes:
@@ -80,17 +79,18 @@ def word_cloud(frequencies: WordValues, ax: Axes | None = None) -> Axes:
     """
     from wordcloud import WordCloud
 
-    labels, values = _labels_and_values(frequencies, "frequencies")
+    values = _checked(frequencies, "frequencies")
     if values.min() < 0 or values.max() == 0:
         raise ValueError(
             "frequencies must not be negative, or all zero. For signed weights, use word_weights."
         )
-    totals = pd.Series(values, labels).groupby(level=0).sum()  # sorts the words, to settle ties
+    commonest = values.nlargest(_CLOUD_WORDS, keep="all").rename(drawable)
+    totals = commonest.groupby(level=0).sum()  # sorts the words, to settle ties
     cloud = WordCloud(
         width=600,
         height=450,
         scale=2,
-        max_words=80,
+        max_words=_CLOUD_WORDS,
         max_font_size=100,
         relative_scaling=0.8,
         prefer_horizontal=1,

@@ -78,14 +78,8 @@ def distinctive(corpus: Corpus) -> list[Block]:
         spans[re.sub(r":\d+$", "", name)].append(span)
     sizes = {name: sum(stop - start for start, stop in own) for name, own in spans.items()}
     longest = sorted(sizes, key=lambda name: -sizes[name])[:MOST_FILES]
-    if (
-        len(
-            chosen := [
-                name for name in sizes if name in longest and sizes[name] >= _LEAST_FILE_WORDS
-            ]
-        )
-        < 2
-    ):
+    chosen = [name for name in sizes if name in longest and sizes[name] >= _LEAST_FILE_WORDS]
+    if len(chosen) < 2:
         raise TooSmall(f"It needs two or more files, of at least {_LEAST_FILE_WORDS} words each.")
     totals, rows = corpus.word_counts(), []
     for name in chosen:

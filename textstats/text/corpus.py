@@ -54,9 +54,16 @@ class Corpus:
 
     @classmethod
     def from_texts(
-        cls, texts: str | Iterable[str] | Mapping[str, str], *, tokenizer: Tokenizer | None = None
+        cls,
+        texts: str | Iterable[str] | Mapping[str, str],
+        *,
+        tokenizer: Tokenizer | None = None,
+        allow_empty: bool = False,
     ) -> Self:
-        """A corpus with one document for each text. A mapping's keys name the documents."""
+        """A corpus with one document for each text. A mapping's keys name the documents.
+
+        Texts that have no words between them are refused, unless `allow_empty` is true.
+        """
         if isinstance(texts, Mapping):
             names, documents = list(map(str, texts)), list(texts.values())
         else:
@@ -64,7 +71,7 @@ class Corpus:
             names = list(map(str, range(len(documents))))
         tokenizer = tokenizer or Tokenizer()
         corpus = cls(*tokenizer.encode(documents), names, tokenizer)
-        if not corpus.n_tokens:
+        if not (corpus.n_tokens or allow_empty):
             raise ValueError("The text has no words: it is empty, or only punctuation.")
         return corpus
 
@@ -157,12 +164,11 @@ class Corpus:
         starts = self.sentence_offsets[sentences]
         lengths = self.sentence_offsets[sentences + 1] - starts
         tokens = self.tokens[ranges(starts, lengths)]
-        used = np.zeros(len(self.words), bool)
-        used[tokens] = True
+        used, tokens = _renumbered(tokens, len(self.words))
         return replace(
             self,
-            words=[self.words[word] for word in np.flatnonzero(used).tolist()],
-            tokens=(used.cumsum(dtype=np.int32) - 1).take(tokens),
+            words=[self.words[word] for word in used.tolist()],
+            tokens=tokens,
             sentence_offsets=offsets_of(lengths),
             document_offsets=document_offsets,
             source_spans=self.source_spans[sentences],
@@ -212,6 +218,17 @@ class Corpus:
         tokens = spelled[ranges(offsets_of(word_lengths)[self.tokens], lengths)]
         offsets = offsets_of(lengths)[self.sentence_offsets]
         return replace(self, words=list(numbering), tokens=tokens, sentence_offsets=offsets)
+
+
+def _renumbered(tokens: Ids, n_words: int) -> tuple[Indices, Ids]:
+    """The ids that occur, in order, and each token's place among them."""
+    # Sorting a short document is quicker than a pass over the whole word list.
+    if 20 * len(tokens) < n_words:
+        used, places = np.unique(tokens, return_inverse=True)
+        return used, places.astype(np.int32)
+    occurs = np.zeros(n_words, bool)
+    occurs[tokens] = True
+    return np.flatnonzero(occurs), (occurs.cumsum(dtype=np.int32) - 1).take(tokens)
 
 
 def random_share(n_items: int, share: float, seed: int) -> Mask:

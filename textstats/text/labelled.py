@@ -16,7 +16,7 @@ import pandas as pd
 from ..errors import SkippedFilesWarning, SkippedRowsWarning, warn
 from ..parallel import progress
 from .reading import Reading
-from .sources import Paths, Source, find_sources, listing, report_skipped
+from .sources import Found, Paths, Source, find_sources, listing, report_skipped
 from .tables import LABEL_NAMES, TEXT_NAMES, Column, read_columns
 
 
@@ -69,9 +69,8 @@ def read_labelled(
         encoding: Needed only for files that are not UTF-8, UTF-16 or Windows-1252.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
-    sources, skipped = find_sources(paths, tables_first=bool(text or label))
-    prose_folders = {source.path.parent for source in sources if source.kind != "table"}
-    if len(prose_folders) > 1 and not (text or label):
+    sources, skipped = Found([], []) if text or label else find_sources(paths)
+    if len({source.path.parent for source in sources if source.kind != "table"}) > 1:
         rows = _from_folders(sources, encoding)
     else:
         sources, skipped = find_sources(paths, tables_first=True)

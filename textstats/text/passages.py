@@ -7,8 +7,9 @@ __all__ = ["Division", "Passage", "as_in_a_corpus", "batches", "read_texts"]
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias
 
+from ..checks import check_choice
 from .decoding import lines_of
 from .markup import strip_html
 from .reading import Reading
@@ -49,8 +50,7 @@ def read_texts(
         column: As for `read_corpus`.
         encoding: As for `read_corpus`.
     """
-    if by not in get_args(Division):
-        raise ValueError(f"by must be one of {get_args(Division)}; got {by!r}.")
+    check_choice("by", by, Division)
     sources, skipped = find_sources(path, tables_first=bool(column))
     report_skipped(skipped)
     reading = Reading(column, encoding, verbatim=True)

@@ -41,7 +41,7 @@ def _exponent(fit: Callable[[Corpus], ZipfFit | HeapsFit], corpus: Corpus) -> fl
         return None
 
 
-def summarise(corpus: Corpus, n_commonest: int = 10) -> Summary:
+def summarise(corpus: Corpus, n_commonest: int) -> Summary:
     """Count a corpus, and fit the two laws to it."""
     counts = corpus.word_counts()
     ranked = heapq.nsmallest(n_commonest, zip((-counts).tolist(), corpus.words, strict=True))

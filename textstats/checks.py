@@ -1,0 +1,21 @@
+"""Refuse a bad count or a bad choice, in the same words everywhere."""
+
+# Exported from nbs/internals/checks.ipynb. Edit it there.
+
+__all__ = ["check_choice", "check_count"]
+
+from numbers import Integral
+from typing import Any, get_args
+
+
+def check_count(name: str, value: Any, limit: int | None = None, least: int = 1) -> None:
+    """Refuse anything but a whole number in the range."""
+    if not (isinstance(value, Integral) and least <= int(value) <= (limit or int(value))):
+        allowed = f"from {least} to {limit:,}" if limit else f"of at least {least}"
+        raise ValueError(f"{name} must be a whole number {allowed}; got {value!r}.")
+
+
+def check_choice(name: str, value: Any, choices: Any) -> None:
+    """Refuse anything but one of the values of a `Literal` type."""
+    if value not in get_args(choices):
+        raise ValueError(f"{name} must be one of {get_args(choices)}; got {value!r}.")
