@@ -21,11 +21,15 @@ sphinx:
     tools.book_extension: .
   config:
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     autodoc_typehints: none
     default_role: literal
     myst_heading_anchors: 3
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
     nb_render_markdown_format: myst
+    # Without this, an attribute such as coef_ loses its underscore.
+    strip_signature_backslash: true
     html_static_path: [tools/static]
     html_css_files: [book.css]
     html_theme_options:

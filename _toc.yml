@@ -196,4 +196,6 @@ parts:
           - file: nbs/internals/checks
           - file: nbs/internals/checks
           - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
           - file: nbs/internals/errors

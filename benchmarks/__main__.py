@@ -4,7 +4,18 @@ import argparse
 import subprocess
 import sys
 
-SUITES = ["basics", "kenlm", "classifiers", "word2vec", "neural", "commands", "scale", "survey"]
+SUITES = [
+    "basics",
+    "kenlm",
+    "classifiers",
+    "word2vec",
+    "neural",
+    "commands",
+    "scale",
+    "survey",
+    "pages",
+    "book",
+]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("suites", nargs="*", default=SUITES, help=", ".join(SUITES))

@@ -1,14 +1,12 @@
 import re
 
-import nbformat
 import pytest
 
 from tests.outputs import output_text, same_results
 from tests.resources import data_file
 from tools import pages, run_pages
+from tools.run_pages import CORPUS_LINE
 from tools.settings import NBS_PATH, ROOT
-
-CORPUS_LINE = re.compile(r"^corpus = ts\.datasets\.sherlock\(\).*$", re.MULTILINE)
 
 
 @pytest.fixture(autouse=True)
@@ -66,15 +64,9 @@ def test_a_slow_page_runs_alone_at_its_quick_size(path, request):
 
 
 @each(list(map(marked, ON_SHERLOCK)))
-def test_one_line_points_a_page_at_another_corpus(path, tmp_path, request):
+def test_one_line_points_a_page_at_another_corpus(path, request):
     require_data(CORPUS_LINE.sub("", code(path)), request)
     assert code(path).count("datasets.sherlock(") == len(CORPUS_LINE.findall(code(path))) == 1
-    line = f"corpus = ts.read_corpus({str(data_file('samples/austen-pg1342.txt').resolve())!r})"
-    notebook = pages.read(path)
-    for cell in pages.code_cells(notebook):
-        cell.source = CORPUS_LINE.sub(lambda _: line, cell.source)
-    nbformat.write(notebook, tmp_path / path.name)
-    fresh = run_pages.execute(tmp_path / path.name, quick=True)
-    assert list(map(output_text, pages.code_cells(fresh))) != list(
-        map(output_text, pages.code_cells(notebook))
-    )
+    fresh = run_pages.execute(path, quick=True, corpus=data_file("samples/austen-pg1342.txt"))
+    stored = pages.code_cells(pages.read(path))
+    assert list(map(output_text, pages.code_cells(fresh))) != list(map(output_text, stored))

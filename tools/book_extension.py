@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from docutils import nodes
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -61,6 +62,16 @@ def prepare_page(app: Sphinx, name: str, source: list[str]) -> None:
     source[0] = nbformat.writes(notebook)
 
 
+def keep_punctuation_with_maths(app: Sphinx, tree: nodes.document, name: str) -> None:
+    """A browser would break the line between a formula and its comma."""
+    for formula in list(tree.findall(nodes.math)):
+        siblings, place = formula.parent, formula.parent.index(formula)
+        after = siblings[place + 1] if place + 1 < len(siblings) else None
+        if isinstance(after, nodes.Text) and (marks := re.match(r"[.,;:?)]+", after)):
+            joined = nodes.inline("", "", formula, nodes.Text(marks[0]), classes=["unbroken"])
+            siblings[place : place + 2] = [joined, nodes.Text(after[marks.end() :])]
+
+
 def add_launch_buttons(app: Sphinx, config: Config) -> None:
     options = config.html_theme_options
     options["repository_url"], options["repository_branch"] = site_repo_url(), BRANCH
@@ -93,6 +104,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.config.mathjax_path = _MATHJAX
     app.connect("config-inited", add_launch_buttons)
     app.connect("source-read", prepare_page)
+    app.connect("doctree-resolved", keep_punctuation_with_maths)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("build-finished", copy_mathjax)
     return {"parallel_read_safe": True}

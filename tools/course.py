@@ -39,7 +39,8 @@ def _prose(page: Path) -> str:
     return "\n\n".join(c.source for c in pages.read(page).cells if c.cell_type == "markdown")
 
 
-def _heading(page: Path) -> tuple[str, str]:
+def heading(page: Path) -> tuple[str, str]:
+    """A section's number and title."""
     number, _, title = _prose(page).partition("\n")[0].removeprefix("# ").partition(" ")
     return number, title
 
@@ -48,7 +49,7 @@ def _heading(page: Path) -> tuple[str, str]:
 def sections() -> list[Path]:
     """The chapters' pages, in the order of their numbers."""
     found = (page for page in pages.all_pages() if page.parent.name[0].isdigit())
-    return sorted(found, key=lambda page: list(map(int, _heading(page)[0].split("."))))
+    return sorted(found, key=lambda page: list(map(int, heading(page)[0].split("."))))
 
 
 @cache
@@ -78,7 +79,7 @@ def run_time(page: Path) -> str:
 
 def with_weeks(plan: str) -> str:
     """The course plan, with a table in place of each `<!-- sections A to B -->`."""
-    numbers = [_heading(page)[0] for page in sections()]
+    numbers = [heading(page)[0] for page in sections()]
 
     def link(page: Path, text: str) -> str:
         return f"[{text}](../{page.relative_to(NBS_PATH).as_posix()})"
@@ -86,8 +87,8 @@ def with_weeks(plan: str) -> str:
     def table(week: re.Match[str]) -> str:
         rows = ["| Section | Read first | Runs in |", "|---|---|---|"]
         for page in sections()[numbers.index(week[1]) : numbers.index(week[2]) + 1]:
-            before = ", ".join(link(p, _heading(p)[0]) for p in prerequisites(page))
-            rows.append(f"| {link(page, ' '.join(_heading(page)))} | {before} | {run_time(page)} |")
+            before = ", ".join(link(p, heading(p)[0]) for p in prerequisites(page))
+            rows.append(f"| {link(page, ' '.join(heading(page)))} | {before} | {run_time(page)} |")
         return "\n".join(rows)
 
     return _WEEK.sub(table, plan)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 import time
@@ -19,11 +20,18 @@ from tools.settings import ROOT
 
 CELL_TIMEOUT = 180
 SLOW_CELL_TIMEOUT = 1800
+CORPUS_LINE = re.compile(r"^corpus = ts\.datasets\.sherlock\(\).*$", re.MULTILINE)
 
 
-def execute(path: Path, *, quick: bool = False, timeout: int | None = None) -> NotebookNode:
-    """The page with fresh outputs, run alone in an empty folder."""
+def execute(
+    path: Path, *, quick: bool = False, timeout: int | None = None, corpus: Path | None = None
+) -> NotebookNode:
+    """The page with fresh outputs, run alone in an empty folder, perhaps on another corpus."""
     notebook = pages.read(path)
+    if corpus:
+        line = f"corpus = ts.read_corpus({str(corpus.resolve())!r})"
+        for cell in pages.code_cells(notebook):
+            cell.source = CORPUS_LINE.sub(lambda _: line, cell.source)
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as profile:
         environment = os.environ | {
             # Numba caches a notebook's kernels here, and would reuse stale ones.
@@ -56,8 +64,8 @@ def store(notebook: NotebookNode, path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-def _run_page(path: Path, quick: bool) -> str | None:
-    """Run and store one page, and return its error if it fails."""
+def _run_page(path: Path, quick: bool) -> float | str:
+    """Run and store one page. Return the seconds that it took, or its error."""
     name, started = path.relative_to(ROOT), time.perf_counter()
     try:
         notebook = execute(path, quick=quick)
@@ -65,19 +73,29 @@ def _run_page(path: Path, quick: bool) -> str | None:
         return f"{error}\n{name} failed."
     if not quick:
         store(notebook, path)
-    print(f"{time.perf_counter() - started:6.1f} s  {name}", flush=True)
-    return None
+    print(f"{(seconds := time.perf_counter() - started):6.1f} s  {name}", flush=True)
+    return seconds
 
 
-def run(chosen: list[Path], *, quick: bool) -> None:
+def run(chosen: list[Path], *, quick: bool) -> dict[Path, float]:
+    """Run pages, and return the seconds that each took."""
     # A slow page uses every core, shares its models with later ones, and may show its timings.
-    slow = [path for path in chosen if pages.is_slow(pages.read(path))]
-    for group, workers in [([path for path in chosen if path not in slow], 2), (slow, 1)]:
-        with ProcessPoolExecutor(workers) as pool:
-            if failure := next(filter(None, pool.map(_run_page, group, repeat(quick))), None):
-                pool.shutdown(cancel_futures=True)
-                sys.exit(failure)
-    print(f"Pages run: {len(chosen)}")
+    # Those among the internals are slow only to import TensorFlow.
+    alone = [p for p in chosen if pages.is_slow(pages.read(p)) and "internals" not in p.parts]
+    times = {}
+    with tempfile.TemporaryDirectory() as models:
+        # A run starts with no models, unless it is given a folder.
+        os.environ.setdefault("TEXTSTATS_MODELS", models)
+        for group, workers in [([path for path in chosen if path not in alone], 2), (alone, 1)]:
+            with ProcessPoolExecutor(workers) as pool:
+                for path, result in zip(
+                    group, pool.map(_run_page, group, repeat(quick)), strict=True
+                ):
+                    if isinstance(result, str):
+                        pool.shutdown(cancel_futures=True)
+                        sys.exit(result)
+                    times[path] = result
+    return times
 
 
 def main() -> None:
@@ -96,11 +114,7 @@ def main() -> None:
         chosen = [path for path in chosen if pages.is_stale(pages.read(path))]
     if options.quick:
         chosen = [path for path in chosen if pages.is_slow(pages.read(path))]
-
-    with tempfile.TemporaryDirectory() as models:
-        # Pages share their slow models, but a run starts with none unless it is given a folder.
-        os.environ.setdefault("TEXTSTATS_MODELS", models)
-        run(chosen, quick=options.quick)
+    print(f"Pages run: {len(run(chosen, quick=options.quick))}")
 
 
 if __name__ == "__main__":

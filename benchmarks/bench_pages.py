@@ -1,0 +1,40 @@
+"""Time each quick page that names its corpus, when a reader points it at an unusual text."""
+
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from benchmarks import unusual_texts
+from benchmarks.harness import duration, seconds, write_results
+from tools import course, pages
+from tools.run_pages import CORPUS_LINE, execute
+
+INPUTS = {"Russian": unusual_texts.russian, "Huge vocabulary": unusual_texts.huge_vocabulary}
+
+
+def time_page(corpora: list[Path], page: Path) -> list[str]:
+    runs = (partial(execute, page, corpus=corpus) for corpus in [None, *corpora])
+    row = [" ".join(course.heading(page)), *(duration(seconds(run, 1)) for run in runs)]
+    print(*row, sep=" | ", flush=True)
+    return row
+
+
+def takes_a_corpus(page: Path) -> bool:
+    notebook = pages.read(page)
+    cells = pages.code_cells(notebook)
+    return not pages.is_slow(notebook) and any(CORPUS_LINE.search(cell.source) for cell in cells)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(2) as pool:
+        corpora = [Path(folder, f"{name}.txt") for name in INPUTS]
+        for path, make in zip(corpora, INPUTS.values(), strict=True):
+            path.write_text("\n\n".join(make()["text"]), encoding="utf-8")
+        chosen = filter(takes_a_corpus, course.sections())
+        rows = list(pool.map(partial(time_page, corpora), chosen))
+    write_results("pages", ["Page", "Sherlock Holmes", *INPUTS], rows, [])
+
+
+if __name__ == "__main__":
+    main()
