@@ -1,4 +1,4 @@
-"""Standard errors and likelihood-ratio tests for a logistic regression, where valid."""
+"""Find out how precise a logistic regression's weights are, and which of them are needed."""
 
 # Exported from nbs/3_word_embeddings/4_1_comparing_classifiers.ipynb. Edit it there.
 
