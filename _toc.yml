@@ -198,4 +198,5 @@ parts:
           - file: nbs/internals/checks
           - file: nbs/internals/checks
           - file: nbs/internals/checks
+          - file: nbs/internals/checks
           - file: nbs/internals/errors

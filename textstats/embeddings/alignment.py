@@ -18,14 +18,14 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from numbers import Integral
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 import numpy as np
 from gensim.models import KeyedVectors
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats
+from ..checks import check_choice, check_count
 from ..optim.sgd import SGD, Optimizer, descend
 from .vectors import WordVectors, word_vectors
 
@@ -64,17 +64,12 @@ def sgd_map(
 
 def procrustes(x: Floats, y: Floats) -> Floats:
     """The orthogonal matrix with the least `map_loss`."""
-    a, _, b_transposed = np.linalg.svd(x.T @ y)
-    return np.asarray(a @ b_transposed)
+    a, _, q_transposed = np.linalg.svd(x.T @ y)
+    return np.asarray(a @ q_transposed)
 
 
 Method: TypeAlias = Literal["procrustes", "sgd"]
 Pairs: TypeAlias = Mapping[str, str] | Iterable[Sequence[str]]
-
-
-def _check_count(name: str, value: int) -> None:
-    if not isinstance(value, Integral) or value < 1:
-        raise ValueError(f"{name} must be a whole number, at least 1; got {value!r}.")
 
 
 def _listed(pairs: Pairs) -> list[Sequence[str]]:
@@ -114,7 +109,7 @@ class Alignment:
 
     def translate(self, word: str, k: int = 5) -> list[tuple[str, float]]:
         """The `k` target words nearest to a source word, best first, with their cosines."""
-        _check_count("k", k)
+        check_count("k", k)
         if word not in self.vectors:
             raise KeyError(f"The source vectors have no word {word!r}.")
         if not self.vectors[word].any():
@@ -158,8 +153,7 @@ def align(
     """
     if not (isinstance(source, KeyedVectors) and isinstance(target, KeyedVectors)):
         raise TypeError("source and target must be KeyedVectors, such as a Word2Vec's `vectors`.")
-    if method not in get_args(Method):
-        raise ValueError(f"method must be one of {get_args(Method)}; got {method!r}.")
+    check_choice("method", method, Method)
     if method == "procrustes" and source.vector_size != target.vector_size:
         raise ValueError(
             f"Procrustes needs equal dimensions; got {source.vector_size} and "
@@ -167,8 +161,8 @@ def align(
         )
     if method == "procrustes" and optimizer is not None:
         raise ValueError("Procrustes uses no optimizer. Leave it out, or use method='sgd'.")
-    _check_count("batch_size", batch_size)
-    _check_count("steps", steps)
+    check_count("batch_size", batch_size)
+    check_count("steps", steps)
 
     shared = ((word, word) for word in source.index_to_key if word in target)
     listed = _listed(shared if pairs is None else pairs)

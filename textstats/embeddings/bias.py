@@ -20,6 +20,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from ..arrays import Floats
+from ..text.sources import listing
 from .alignment import unit_rows
 from .vectors import WordVectors, word_vectors
 
@@ -46,10 +47,9 @@ def _as_pairs(pairs: Pairs, name: str) -> list[Sequence[str]]:
 
 def _rows_of(vectors: KeyedVectors, words: Sequence[str], name: str) -> list[int]:
     if missing := [word for word in dict.fromkeys(words) if word not in vectors.key_to_index]:
-        shown = ", ".join(map(repr, missing[:10]))
-        more = f" and {len(missing) - 10:,} more" if len(missing) > 10 else ""
+        shown = listing(map(repr, missing))
         raise ValueError(
-            f"There is no vector for {shown}{more}. Check the capitals, or remove from `{name}`."
+            f"There is no vector for {shown}. Check the capitals, or remove from `{name}`."
         )
     return [vectors.key_to_index[word] for word in words]
 

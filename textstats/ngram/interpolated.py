@@ -55,9 +55,10 @@ def count_bucket(history_count: Counts | Floats, n_buckets: int) -> Indices:
     return np.minimum(np.log2(np.maximum(history_count, 1)).astype(np.intp), n_buckets - 1)
 
 
-def fit_weights(
-    held_out: HeldOutCounts, n_buckets: int, tolerance: float = 1e-4, max_rounds: int = 200
-) -> Floats:
+_TOLERANCE, _MAX_ROUNDS = 1e-4, 200
+
+
+def fit_weights(held_out: HeldOutCounts, n_buckets: int) -> Floats:
     """Weights of shape (orders, buckets), by EM on held-out tokens."""
     seen = held_out.history_count > 0
     frequencies = relative_frequency(held_out.count, np.maximum(held_out.history_count, 1))
@@ -65,7 +66,7 @@ def fit_weights(
     cells = (
         count_bucket(held_out.history_count, n_buckets) + n_buckets * np.arange(len(seen))[:, None]
     )
-    for _ in range(max_rounds):
+    for _ in range(_MAX_ROUNDS):
         chances = responsibilities(
             weights.take(cells) * seen, frequencies, held_out.vocabulary_size
         )
@@ -76,7 +77,7 @@ def fit_weights(
         # One imaginary token keeps each weight below 1, and gives an empty bucket its order's mean.
         mean = (drawn.sum(axis=1, keepdims=True) + 0.5) / (reached.sum(axis=1, keepdims=True) + 1)
         previous, weights = weights, (drawn + mean) / (reached + 1)
-        if np.abs(weights - previous).max() < tolerance:
+        if np.abs(weights - previous).max() < _TOLERANCE:
             break
     return weights
 
