@@ -199,4 +199,6 @@ parts:
           - file: nbs/internals/checks
           - file: nbs/internals/checks
           - file: nbs/internals/checks
+          - file: nbs/internals/checks
+          - file: nbs/internals/checks
           - file: nbs/internals/errors

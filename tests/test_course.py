@@ -10,6 +10,17 @@ def sources(notebook):
     return [cell.source for cell in notebook.cells]
 
 
+def test_a_link_that_names_a_section_leads_to_it():
+    numbers = {page: course.heading(page)[0] for page in course.sections()}
+    link = re.compile(r"\[(?:[Ss]ection |[Cc]hapter (?=\w+\])|(?=\d\.))([\w.]+)\]\(([^)#]+\.ipynb)")
+    found = [
+        (page.name, named, numbers[(page.parent / target).resolve()])
+        for page in [*pages.all_pages(), *NBS_PATH.rglob("*.md")]
+        for named, target in link.findall(page.read_text(encoding="utf-8"))
+    ]
+    assert len(found) > 500 and not [row for row in found if row[1] != row[2]]
+
+
 def test_a_solution_becomes_an_empty_cell():
     solution = "<details><summary>Solution</summary>\n\nBecause.\n\n</details>"
     text = f"**1.** Why?\n\n{solution}\n\n**2.** How?"
