@@ -22,8 +22,9 @@ def time_page(corpora: list[Path], page: Path) -> list[str]:
 
 def takes_a_corpus(page: Path) -> bool:
     notebook = pages.read(page)
-    cells = pages.code_cells(notebook)
-    return not pages.is_slow(notebook) and any(CORPUS_LINE.search(cell.source) for cell in cells)
+    code = "\n".join(cell.source for cell in pages.code_cells(notebook))
+    needs_english = "google_news_vectors()" in code
+    return bool(CORPUS_LINE.search(code)) and not (pages.is_slow(notebook) or needs_english)
 
 
 def main() -> None:
