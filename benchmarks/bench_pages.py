@@ -10,11 +10,14 @@ from benchmarks.harness import duration, seconds, write_results
 from tools import course, pages
 from tools.run_pages import CORPUS_LINE, execute
 
-INPUTS = {"Russian": unusual_texts.russian, "Huge vocabulary": unusual_texts.huge_vocabulary}
+INPUTS = {
+    "Russian": unusual_texts.russian,
+    "Huge vocabulary": lambda: unusual_texts.huge_vocabulary()[:3000],
+}
 
 
 def time_page(corpora: list[Path], page: Path) -> list[str]:
-    runs = (partial(execute, page, corpus=corpus) for corpus in [None, *corpora])
+    runs = (partial(execute, page, corpus=corpus) for corpus in corpora)
     row = [" ".join(course.heading(page)), *(duration(seconds(run, 1)) for run in runs)]
     print(*row, sep=" | ", flush=True)
     return row
@@ -34,7 +37,7 @@ def main() -> None:
             path.write_text("\n\n".join(make()["text"]), encoding="utf-8")
         chosen = filter(takes_a_corpus, course.sections())
         rows = list(pool.map(partial(time_page, corpora), chosen))
-    write_results("pages", ["Page", "Sherlock Holmes", *INPUTS], rows, [])
+    write_results("pages", ["Page", *INPUTS], rows, [])
 
 
 if __name__ == "__main__":
