@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
 
-.PHONY: book test run quick course export lint bench kenlm constraints rehearse
+.PHONY: book test run quick course export lint bench kenlm constraints rehearse versions
 
 book: export
 	$(BIN)/python -m tools.run_pages --stale
@@ -34,7 +34,22 @@ bench: .venv/dev.ready kenlm
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE TQDM_DISABLE=1 $(BIN)/python -m benchmarks $(ONLY)
 
 rehearse: .venv/book.ready
-	$(BIN)/python -m tools.rehearse $(PAGE)
+	$(BIN)/python -m tools.rehearse $(PAGES) $(addprefix --route=,$(ROUTES))
+
+versions: test-lowest test-3.12 test-3.13
+
+# The library's tests, on one Python with the newest packages, or on 3.11 with the lowest allowed.
+# The test tools have no bounds, so the package's own dependencies are resolved first.
+test-%: PLACE = $(CURDIR)/.venv/versions/$*
+test-%: $(BIN)/uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(subst lowest,3.11,$*) $(PLACE)
+	$(BIN)/uv pip compile --quiet --python $(PLACE) --upgrade pyproject.toml --all-extras \
+		--resolution $(if $(filter lowest,$*),lowest-direct,highest) -o $(PLACE)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(PLACE) -c $(PLACE)/pins.txt \
+		-e ".[distributed,pretrained]" --group tests
+	PATH="$$PATH:$(CURDIR)/$(BIN)" NUMBA_CACHE_DIR=$(PLACE)/numba PYTHONDONTWRITEBYTECODE= \
+		$(PLACE)/bin/pytest -m "not slow" \
+		--ignore tests/test_pages.py --ignore tests/test_site.py $(TESTS)
 
 kenlm: $(BIN)/lmplz
 
