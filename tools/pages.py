@@ -42,10 +42,10 @@ def needed_extra(notebook: NotebookNode) -> str | None:
     return next((extra for extra, sign in _SIGNS_OF_EXTRAS.items() if sign.search(code)), None)
 
 
-def setup_source(extra: str | None = None) -> str:
-    """The first cell of every page."""
+def setup_source(extra: str | None = None, repo_url: str = REPO_URL, branch: str = BRANCH) -> str:
+    """The first cell of every page. `branch` may be a tag."""
     with_extra = _WITH_EXTRA.format(extra=extra) if extra else ""
-    return _SETUP.format(repo_url=REPO_URL, branch=BRANCH, with_extra=with_extra)
+    return _SETUP.format(repo_url=repo_url, branch=branch, with_extra=with_extra)
 
 
 def all_pages() -> list[Path]:
