@@ -27,7 +27,7 @@ def test_intervals_agree_with_scipy(models, news_split):
             lambda scores, lengths, axis: np.exp(-scores.sum(axis) / lengths.sum(axis)),
             paired=True,
             method="percentile",
-            rng=1,
+            random_state=np.random.default_rng(1),
         )
         assert list(table.loc[name, columns]) == pytest.approx(
             expected.confidence_interval, rel=4e-3
