@@ -9,6 +9,7 @@ SUITES = [
     "kenlm",
     "classifiers",
     "word2vec",
+    "hierarchical",
     "neural",
     "commands",
     "scale",

@@ -97,6 +97,7 @@ def race(table: Table, case: Case, sentences: list[list[str]], path: Path) -> No
 
 
 def run(table: Table, corpus: ts.Corpus, cases: list[Case]) -> None:
+    ts.Word2Vec().fit(ts.datasets.news())  # compiles the kernels
     sentences = list(corpus)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sentences.txt")
@@ -105,27 +106,18 @@ def run(table: Table, corpus: ts.Corpus, cases: list[Case]) -> None:
             race(table, case, sentences, path)
 
 
+def reviews() -> ts.Corpus:
+    return ts.Corpus.from_texts(map(strip_html, ts.datasets.imdb().train.text))
+
+
 def main() -> None:
     table = Table("word2vec", ["gensim"])
-    ts.Word2Vec().fit(ts.datasets.news())  # compiles the kernels
     few = {"negative": 20, "min_count": 2}
-    run(
-        table,
-        ts.datasets.sherlock(),
-        [Case(f"Sherlock, skip-gram, k=20, d={dim}", few | {"dim": dim}, 4) for dim in (100, 300)],
-    )
-    short, tree, cbow = {"epochs": 3}, {"objective": "hierarchical"}, {"architecture": "cbow"}
-    run(
-        table,
-        ts.Corpus.from_texts(map(strip_html, ts.datasets.imdb().train.text)),
-        [
-            Case("IMDb, skip-gram, k=5, d=100", short, 4),
-            Case("IMDb, skip-gram, k=5, d=300", short | {"dim": 300}, 4),
-            Case("IMDb, CBOW, k=5, d=100", short | cbow, 1.5),
-            Case("IMDb, skip-gram, hierarchical, d=100", short | tree, 1.5),
-            Case("IMDb, CBOW, hierarchical, d=100", short | cbow | tree, 1.5),
-        ],
-    )
+    cases = [Case(f"Sherlock, skip-gram, k=20, m={m}", few | {"dim": m}, 4) for m in (100, 300)]
+    run(table, ts.datasets.sherlock(), cases)
+    cases = [Case(f"IMDb, skip-gram, k=5, m={m}", {"epochs": 3, "dim": m}, 4) for m in (100, 300)]
+    cbow = Case("IMDb, CBOW, k=5, m=100", {"epochs": 3, "architecture": "cbow"}, 1.5)
+    run(table, reviews(), [*cases, cbow])
     table.write()
 
 
