@@ -1,26 +1,16 @@
 """Time and memory at ten times the text, in one process and on a local cluster."""
 
-import multiprocessing
 import tempfile
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 import textstats as ts
-from benchmarks.harness import STATUS, Table, duration, peak_gb
+from benchmarks.harness import STATUS, Table, alone, duration, peak_gb
 from textstats.text.markup import strip_html
 
 COPIES = 10
-
-
-def alone(job: Callable[..., Any], *arguments: Any) -> Any:
-    """The result of a job in a new process, which has its own peak of memory."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(job, *arguments).result()
 
 
 def write_copies(folder: Path) -> list[Path]:

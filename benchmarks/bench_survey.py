@@ -7,13 +7,14 @@ import tempfile
 import time
 import warnings
 from pathlib import Path
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 import textstats as ts
 from benchmarks import unusual_texts
-from benchmarks.harness import command, duration, write_results
+from benchmarks.harness import alone, command, duration, write_results
 
 INPUTS = {
     "Russian, first call": unusual_texts.russian,
@@ -137,29 +138,36 @@ def time_commands() -> dict[str, float]:
     return {f"textstats {line}": command(line.replace("WORD", word)) for line in lines}
 
 
-def survey(table: pd.DataFrame, *, commands: bool) -> dict[str, float]:
+def survey(table: pd.DataFrame) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["TEXTSTATS_MODELS"] = folder
         Path("all.txt").write_text("\n\n".join(table["text"]), encoding="utf-8")
         table.to_csv("all.csv", index=False)
-        return time_calls(table) | (time_commands() if commands else {})
+        times = time_calls(table)
+        with patch.dict(os.environ, NUMBA_CACHE_DIR=f"{os.environ['NUMBA_CACHE_DIR']}/commands"):
+            return times | time_commands()
 
 
-def main() -> None:
+def survey_all() -> None:
     warnings.simplefilter("ignore", UserWarning)
     plt.switch_backend("agg")
     times, sizes = {}, {}
-    with tempfile.TemporaryDirectory() as no_kernels:
-        os.environ["NUMBA_CACHE_DIR"] = no_kernels
-        for name, make in INPUTS.items():
-            table = make()
-            times[name] = survey(table, commands="first" not in name)
-            corpus = ts.Corpus.from_texts(table["text"])
-            sizes[name] = {"Words": corpus.n_tokens, "Distinct words": len(corpus.words)}
-            print(f"{name}: {duration(sum(times[name].values()))}", flush=True)
-    timed = pd.DataFrame(times).map(duration, na_action="ignore").fillna("").rename("`{}`".format)
+    for name, make in INPUTS.items():
+        table = make()
+        times[name] = survey(table)
+        corpus = ts.Corpus.from_texts(table["text"])
+        sizes[name] = {"Words": corpus.n_tokens, "Distinct words": len(corpus.words)}
+        print(f"{name}: {duration(sum(times[name].values()))}", flush=True)
+    timed = pd.DataFrame(times).map(duration).rename("`{}`".format)
     rows = pd.concat([pd.DataFrame(sizes).map("{:,}".format), timed]).to_records()
     write_results("survey", ["", *INPUTS], rows.tolist(), ["tensorflow"])
+
+
+def main() -> None:
+    # Numba chooses its cache when it is imported, so a new process is needed.
+    with tempfile.TemporaryDirectory() as no_kernels:
+        os.environ["NUMBA_CACHE_DIR"] = no_kernels
+        alone(survey_all)
 
 
 if __name__ == "__main__":

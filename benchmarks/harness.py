@@ -1,5 +1,6 @@
 """Timing, and the tables that the book's benchmarks page includes."""
 
+import multiprocessing
 import os
 import platform
 import re
@@ -9,9 +10,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from textstats.parallel import worker_count
 
@@ -41,6 +44,12 @@ def in_new_process(code: str, **variables: str) -> tuple[float, float]:
     command, started = [sys.executable, "-c", f"{code}\n{report}"], time.perf_counter()
     output = subprocess.check_output(command, env=os.environ | variables, text=True)
     return time.perf_counter() - started, peak_gb(output)
+
+
+def alone(job: Callable[..., Any], *arguments: Any) -> Any:
+    """The result of a job in a new process, which has its own peak of memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(job, *arguments).result()
 
 
 def timed(*arguments: str | Path, **variables: str) -> float:
