@@ -10,10 +10,8 @@ from benchmarks.harness import duration, seconds, write_results
 from tools import course, pages
 from tools.run_pages import CORPUS_LINE, execute
 
-INPUTS = {
-    "Russian": unusual_texts.russian,
-    "Huge vocabulary": lambda: unusual_texts.huge_vocabulary()[:3000],
-}
+INPUTS = {"Russian": unusual_texts.russian, "Huge vocabulary": unusual_texts.huge_vocabulary}
+MOST_TEXTS = 3000
 
 
 def time_page(corpora: list[Path], page: Path) -> list[str]:
@@ -34,7 +32,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(2) as pool:
         corpora = [Path(folder, f"{name}.txt") for name in INPUTS]
         for path, make in zip(corpora, INPUTS.values(), strict=True):
-            path.write_text("\n\n".join(make()["text"]), encoding="utf-8")
+            path.write_text("\n\n".join(make()["text"][:MOST_TEXTS]), encoding="utf-8")
         chosen = filter(takes_a_corpus, course.sections())
         rows = list(pool.map(partial(time_page, corpora), chosen))
     write_results("pages", ["Page", *INPUTS], rows, [])
